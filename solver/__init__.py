@@ -1,0 +1,69 @@
+"""ruleproof: exact, checkable answers about rules and the examples that pin them down.
+
+Names load on first use, so that a command imports only what it needs.
+"""
+
+from typing import TYPE_CHECKING
+
+from solver.core.run import load
+
+_HOMES = {
+    "core.answer": ["Answer"],
+    "core.budget": ["Budget"],
+    "core.errors": ["InputError", "LimitReached"],
+    "core.run": ["Options"],
+    "core.task": ["Example", "Task"],
+    "families.base": ["Family"],
+    "families.permutations": ["Permutations"],
+    "formats.covers": ["read_cover"],
+    "formats.proofs": ["read_proof", "write_proof"],
+    "formats.tables": ["read_table"],
+    "formats.tasks": ["read_task", "read_tasks"],
+    "questions.checking": ["check_proof"],
+    "questions.concepts": ["identify", "teach_all", "teach_concept"],
+    "questions.dimensions": ["dimensions"],
+    "questions.permutation_teaching": ["teach_permutation"],
+    "questions.suites": ["minimise_suite"],
+    "questions.version_space": ["VersionSpace"],
+    "rules.cover": ["Cover"],
+    "rules.table": ["Table"],
+}
+__all__ = [name for names in _HOMES.values() for name in names]
+
+if TYPE_CHECKING:
+    from solver.core.answer import Answer as Answer
+    from solver.core.budget import Budget as Budget
+    from solver.core.errors import InputError as InputError
+    from solver.core.errors import LimitReached as LimitReached
+    from solver.core.run import Options as Options
+    from solver.core.task import Example as Example
+    from solver.core.task import Task as Task
+    from solver.families.base import Family as Family
+    from solver.families.permutations import Permutations as Permutations
+    from solver.formats.covers import read_cover as read_cover
+    from solver.formats.proofs import read_proof as read_proof
+    from solver.formats.proofs import write_proof as write_proof
+    from solver.formats.tables import read_table as read_table
+    from solver.formats.tasks import read_task as read_task
+    from solver.formats.tasks import read_tasks as read_tasks
+    from solver.questions.checking import check_proof as check_proof
+    from solver.questions.concepts import identify as identify
+    from solver.questions.concepts import teach_all as teach_all
+    from solver.questions.concepts import teach_concept as teach_concept
+    from solver.questions.dimensions import dimensions as dimensions
+    from solver.questions.permutation_teaching import teach_permutation as teach_permutation
+    from solver.questions.suites import minimise_suite as minimise_suite
+    from solver.questions.version_space import VersionSpace as VersionSpace
+    from solver.rules.cover import Cover as Cover
+    from solver.rules.table import Table as Table
+else:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _HOMES.items():
+            if name in names:
+                globals()[name] = getattr(load(f"solver.{module}"), name)
+                return globals()[name]
+        raise AttributeError(f"module 'solver' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,0 +1,1 @@
+"""Flags, limits and output that the commands share."""

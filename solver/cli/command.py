@@ -1,0 +1,104 @@
+"""Runs a command: parse, ask under the limits, write files, print, exit."""
+
+import json
+import os
+import sys
+import threading
+from argparse import Namespace
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import NoReturn
+
+from solver.cli.flags import Parser, refuse
+from solver.cli.watch import watching
+from solver.core.answer import Answer, Result
+from solver.core.budget import Budget
+from solver.core.errors import InputError, LimitReached
+from solver.core.run import Options, Run, Stopwatch, load
+from solver.engines.interrupt import SOLVER_THREAD
+from solver.formats.files import check_writable, write_text
+from solver.formats.proofs import write_proof
+
+# A proof of what is known may still be written this long after the limit.
+_SECONDS_FOR_FILES = 0.3
+
+
+def execute(
+    parser: Parser,
+    argv: Sequence[str] | None,
+    ask: Callable[[Namespace, Options], Result],
+    nothing: Callable[[str], Result] | None = None,
+) -> NoReturn:
+    """`nothing` makes the result for a limit that strikes before there is any, as while a file is being read."""
+    arguments = parser.parse_args(argv)
+    stopwatch, budget = Stopwatch(), Budget(arguments.time_limit)
+    options = Options(arguments.engine, arguments.time_limit, arguments.seed, arguments.jobs, budget)
+    result = None
+    try:
+        _check_outputs(arguments)
+        with watching(budget):
+            result = ask(arguments, options)
+            if isinstance(result, Answer):
+                result = _write_proof(result, arguments.proof, budget)
+                result = _export(result, arguments)
+    except InputError as error:
+        refuse(parser.prog, error, arguments.json)
+    except (LimitReached, MemoryError) as limit:
+        reason = str(limit) or "out of memory"
+        result = (nothing or _unknown)(reason) if result is None else replace(result, stopped=reason)
+    result = replace(result, seconds=stopwatch.seconds)
+    _print(json.dumps(result.to_json()) if arguments.json else str(result))
+    if result.stopped and any(thread.name == SOLVER_THREAD for thread in threading.enumerate()):
+        os._exit(result.exit_status)  # Native code that is still winding down would crash a normal shutdown.
+    sys.exit(result.exit_status)
+
+
+def _unknown(reason: str) -> Answer:
+    return Answer(
+        status="unknown", scope="nothing: no search had finished a step", engine="none", seconds=0, stopped=reason
+    )
+
+
+def _check_outputs(arguments: Namespace) -> None:
+    files = {name: value for name, value in vars(arguments).items() if isinstance(value, str)}
+    for flag in {"proof", "export"} & files.keys():
+        check_writable(files[flag])
+        for name in ("proof", "export", "task", "table", "cover", "given", "pool", "test", "language"):
+            if name != flag and name in files and os.path.realpath(files[name]) == os.path.realpath(files[flag]):
+                raise InputError(f"--{flag} would overwrite {files[name]}, which is also the {name} file")
+
+
+def _write_proof(answer: Answer, path: str | None, budget: Budget) -> Answer:
+    """The proof is checked by its certificates, and the answer's evidence says if that covered all of it."""
+    if path is None:
+        return answer
+    if answer.proof is None:
+        return replace(answer, notes=(*answer.notes, "no proof was written, since nothing was settled"))
+    proof = answer.proof()
+    write_proof(path, proof)
+    run = Run(Options(time_limit=max(budget.seconds_left, _SECONDS_FOR_FILES)))
+    verdict = load("solver.checker.verdict").verify(json.loads(json.dumps(proof)), run, None)
+    assert verdict.valid is not False, verdict.failure
+    return replace(answer, evidence="checked") if verdict.valid else answer
+
+
+def _export(answer: Answer, arguments: Namespace) -> Answer:
+    if arguments.export is None:
+        return answer
+    if answer.encoding is None:
+        return replace(answer, notes=(*answer.notes, "no model was exported, since this answer has none"))
+    suffix = os.path.splitext(arguments.export)[1].lower()
+    engine = {".smt2": "smt", ".smt": "smt", ".pbtxt": "cpsat"}.get(suffix, arguments.engine)
+    write_text(arguments.export, answer.encoding().export(engine))
+    return answer
+
+
+def _print(text: str) -> None:
+    # Names come from users' files, and must not drive the terminal or trip over its encoding.
+    controls = {code: f"\\x{code:02x}" for code in [*range(9), *range(11, 32), *range(127, 160)]}
+    encoding = sys.stdout.encoding or "utf-8"
+    with suppress(BrokenPipeError):
+        print(text.translate(controls).encode(encoding, "backslashreplace").decode(encoding), flush=True)
+        return
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

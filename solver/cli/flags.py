@@ -1,0 +1,63 @@
+"""The flags that commands share."""
+
+import argparse
+import json
+import sys
+from collections.abc import Callable
+from typing import NoReturn
+
+from solver.core.errors import InputError
+from solver.core.run import ENGINES
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, command: str, description: str, shared: bool = True) -> None:
+        super().__init__(f"ruleproof {command}".strip(), description=description, allow_abbrev=False)
+        if not shared:
+            return
+        self.shared = add = self.add_argument_group("shared flags")
+        add.add_argument("--json", action="store_true", help="print one JSON object")
+        add.add_argument("--time-limit", type=_seconds, default=60.0, metavar="SECONDS", help="default: 60")
+        add.add_argument("--engine", type=str.lower, choices=ENGINES, default="auto", help="default: auto")
+        add.add_argument("--seed", type=int, default=0, metavar="N", help="default: 0")
+        add.add_argument("--jobs", type=at_least(1), default=1, metavar="N", help="CP-SAT's threads; default: 1")
+
+    def add_outputs(self) -> None:
+        self.shared.add_argument("--proof", metavar="FILE", help="write a proof for `ruleproof check`")
+        self.shared.add_argument("--export", metavar="FILE", help="write the model: SMT-LIB for .smt2, else CP-SAT's")
+
+    def error(self, message: str) -> NoReturn:
+        refuse(self.prog, message, as_json="--json" in sys.argv)
+
+
+def refuse(program: str, message: object, as_json: bool) -> NoReturn:
+    print(f"{program}: error: {message}", file=sys.stderr)
+    if as_json:
+        print(json.dumps({"error": str(message)}))
+    sys.exit(2)
+
+
+def at_least(least: int) -> Callable[[str], int]:
+    def whole(text: str) -> int:
+        if not text.strip().isdecimal() or len(text) > 100 or int(text) < least:
+            raise argparse.ArgumentTypeError(f"expected a whole number of at least {least}, found {text[:60]!r}")
+        return int(text)
+
+    return whole
+
+
+def reject_unused(arguments: argparse.Namespace, flags: str, context: str) -> None:
+    """A flag that would be ignored is an error."""
+    for flag in flags.split():
+        value = getattr(arguments, flag.replace("-", "_"))
+        if value is not None and value is not False and value != []:
+            raise InputError(f"--{flag} does not apply {context}")
+
+
+def _seconds(text: str) -> float:
+    try:
+        if float(text) > 0:
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"expected a number of seconds above 0, found {text!r}")

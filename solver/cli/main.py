@@ -1,0 +1,26 @@
+"""`ruleproof NAME ...`, which is `python -m solver.NAME ...`."""
+
+import sys
+from argparse import ArgumentParser
+from importlib import import_module
+
+from solver.cli.flags import Parser
+
+COMMANDS = {
+    "teach": "the fewest examples that teach a rule, or the fewest tests that do a suite's work",
+    "fit": "the simplest rule that fits some examples, and whether it is the only one",
+    "check": "verify a proof without trusting the solver",
+}
+
+
+def main() -> None:
+    parser = Parser("", "Exact, checkable answers about rules and the examples that pin them down.", shared=False)
+    parser.add_argument("--version", action="store_true", help="print the version")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", parser_class=ArgumentParser)
+    for name, summary in COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    if sys.argv[1:2] and sys.argv[1] in COMMANDS:
+        import_module(f"solver.{sys.argv[1]}").main(sys.argv[2:])
+    if not parser.parse_args().version:
+        parser.error(f"name a command: {', '.join(COMMANDS)}")
+    print(f"ruleproof {import_module('importlib.metadata').version('ruleproof')}")

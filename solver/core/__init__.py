@@ -1,0 +1,1 @@
+"""Examples, answers, proofs, budgets and errors."""

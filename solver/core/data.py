@@ -1,0 +1,55 @@
+"""Typed access to parsed JSON or TOML, with messages that name the place."""
+
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+from solver.core.errors import InputError, brief, unknown_name
+
+T = TypeVar("T")
+_NAMES = {int: "a whole number", str: "text", list: "a list", dict: "an object", bool: "true or false"}
+
+
+class Data:
+    """A value of unknown shape, and the path by which it was reached."""
+
+    __slots__ = ("path", "value")
+
+    def __init__(self, value: Any, path: str = "") -> None:
+        self.value, self.path = value, path
+
+    def error(self, cause: object) -> InputError:
+        return InputError(f"{self.path}: {cause}" if self.path else str(cause))
+
+    def of(self, kind: type[T]) -> T:
+        if type(self.value) is not kind:
+            raise self.error(f"expected {_NAMES[kind]}, found {brief(self.value)}")
+        return self.value
+
+    def whole(self, low: int = 0, high: int | None = None) -> int:
+        number = self.of(int)
+        if number < low or (high is not None and number > high):
+            wanted = f"at least {low}" if high is None else f"from {low} to {high}"
+            raise self.error(f"expected a whole number {wanted}, found {brief(number)}")
+        return number
+
+    def choice(self, kind: str, names: Iterable[str]) -> str:
+        if self.of(str) not in names:
+            raise self.error(unknown_name(kind, self.value, names))
+        return str(self.value)
+
+    def __getitem__(self, key: str) -> "Data":
+        if key not in self.of(dict):
+            raise self.error(f"{key!r} is missing")
+        return self.get(key)
+
+    def get(self, key: str, default: Any = None) -> "Data":
+        return Data(self.of(dict).get(key, default), f"{self.path}.{key}" if self.path else key)
+
+    def each(self) -> list["Data"]:
+        return [Data(item, f"{self.path}[{index}]") for index, item in enumerate(self.of(list))]
+
+    def all_of(self, kind: type[T]) -> tuple[T, ...]:
+        if not set(map(type, self.of(list))) <= {kind}:
+            for item in self.each():
+                item.of(kind)
+        return tuple(self.value)

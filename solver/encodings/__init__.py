@@ -1,0 +1,1 @@
+"""Problems as solver models, with their reductions. No printing, no files."""

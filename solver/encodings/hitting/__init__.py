@@ -1,0 +1,1 @@
+"""The one hitting-set solver: pools, tables, covers and teaching sets all end here."""

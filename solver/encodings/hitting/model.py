@@ -1,0 +1,32 @@
+"""The hitting set as a solver model: a Boolean for each item and a clause for each constraint.
+
+See encodings/hitting-set.md.
+"""
+
+from collections.abc import Sequence
+from functools import reduce
+from operator import or_
+
+from solver.core.bits import bitset, members
+from solver.engines.model import Model
+
+# Measured: with few items, as in Steiner systems, plain clause learning beats the LP and core-based search by
+# 5 to 20 times. With many, the whole LP from the start and no cuts is 3 to 10 times faster than the default.
+_FEW_ITEMS = 64
+_CLAUSE_LEARNING = "linearization_level:0 use_sat_inprocessing:false"
+_WHOLE_LP = (
+    "linearization_level:2 add_lp_constraints_lazily:false cut_level:0 cp_model_probing_level:0 symmetry_level:0"
+)
+
+
+class HittingModel:
+    def __init__(self, constraints: Sequence[int], costs: Sequence[int]) -> None:
+        items = members(reduce(or_, constraints, 0))
+        self.model = model = Model("The cheapest hitting set: a Boolean for each item, a clause for each constraint")
+        self._variables = variables = dict(zip(items, model.booleans(len(items))))
+        model.clauses = [[variables[item] for item in members(constraint)] for constraint in constraints]
+        model.minimise = {variables[item]: costs[item] for item in items}
+        model.tuning = _CLAUSE_LEARNING if len(items) <= _FEW_ITEMS else _WHOLE_LP
+
+    def decode(self, values: Sequence[int]) -> int:
+        return bitset(item for item, variable in self._variables.items() if values[variable])

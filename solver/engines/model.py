@@ -1,0 +1,62 @@
+"""One statement of a finite problem, which CP-SAT and Z3 both solve. It holds only what the encodings need."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from solver.core.run import load
+
+TRUE = 0
+FALSE = ~TRUE
+
+
+class Linear(NamedTuple):
+    """`low <= sum(weights * variables) <= high`, unless the literal `unless` holds."""
+
+    variables: Sequence[int]
+    weights: Sequence[int]
+    low: int | None = None
+    high: int | None = None
+    unless: int = FALSE
+
+
+@dataclass
+class Model:
+    """Variables are numbered from 1, and `~v` negates the Boolean `v`. Constraints may be added between solves."""
+
+    title: str
+    size: int = 1
+    ranges: dict[int, tuple[int, int]] = field(default_factory=dict)
+    clauses: list[Sequence[int]] = field(default_factory=list)
+    implications: list[tuple[int, Sequence[int]]] = field(default_factory=list)
+    exactly_ones: list[Sequence[int]] = field(default_factory=list)
+    linears: list[Linear] = field(default_factory=list)
+    minimise: dict[int, int] = field(default_factory=dict)
+    # Advice that never changes what is true: Booleans to try first, and CP-SAT parameters.
+    order: list[int] = field(default_factory=list)
+    tuning: str = ""
+
+    def boolean(self) -> int:
+        self.size += 1
+        return self.size - 1
+
+    def booleans(self, count: int) -> range:
+        self.size += count
+        return range(self.size - count, self.size)
+
+    def integers(self, ranges: Iterable[tuple[int, int]]) -> range:
+        bounds = list(ranges)
+        variables = self.booleans(len(bounds))
+        self.ranges.update(zip(variables, bounds))
+        return variables
+
+    def export(self, engine: str) -> str:
+        return str(load("solver.engines.smt" if engine == "smt" else "solver.engines.cpsat").export(self))
+
+
+class Solution(NamedTuple):
+    """`values` is None when none was found. `stopped` is None when they are optimal, or proved not to exist."""
+
+    values: Sequence[int] | None
+    bound: int = 0
+    stopped: str | None = None

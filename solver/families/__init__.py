@@ -1,0 +1,1 @@
+"""For each kind of rule, the piece that answers the `Family` interface."""

@@ -1,0 +1,145 @@
+"""All permutations of a fixed number of positions. Each costs the same."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import permutations
+from typing import Any
+
+from solver.core.answer import counted
+from solver.core.errors import InputError, at, brief
+from solver.core.run import Run
+from solver.core.task import Example
+from solver.encodings.assignment import Assignment
+from solver.engines.model import Model
+from solver.engines.solve import Session
+from solver.families.base import Family, Search
+from solver.rules import permutation
+from solver.rules.permutation import Permutation, groups_of
+
+
+class Permutations(Family[Permutation]):
+    """Without an arity, it is the length of the examples."""
+
+    name = "permutation"
+    counts_cheaply = True
+
+    def __init__(self, arity: int | None = None) -> None:
+        if arity is not None:
+            permutation.check_arity(arity)
+        self.arity = arity or 0
+        self._text = False
+
+    def prepare(self, examples: Sequence[Example]) -> tuple["Permutations", list[Example]]:
+        if not self.arity and not examples:
+            raise InputError("there is no example to take the arity from")
+        family = Permutations(self.arity or len(_symbols(examples[0].input)))
+        family._text = bool(examples) and all(isinstance(example.output, str) for example in examples)
+        prepared = []
+        for number, example in enumerate(examples, 1):
+            with at(f"example {number}"):
+                prepared.append(Example(*map(family.admit, example)))
+        return family, prepared
+
+    def admit(self, given: Any) -> tuple[Any, ...]:
+        if len(symbols := _symbols(given)) != self.arity:
+            raise InputError(f"{brief(list(symbols))} has {counted(len(symbols), 'element')}, not {self.arity}")
+        return symbols
+
+    def present(self, output: Any) -> Any:
+        return "".join(map(str, output)) if self._text else output
+
+    def run(self, rule: Permutation, given: Any) -> Any:
+        return permutation.apply(rule, given)
+
+    def cost(self, rule: Permutation) -> float:
+        return next(self.limits())
+
+    def show(self, rule: Permutation) -> str:
+        return permutation.show(rule)
+
+    def parse(self, text: str) -> Permutation:
+        return permutation.parse(text)
+
+    def python(self, rule: Permutation) -> str:
+        return f"def rule(x):\n    return [x[i] for i in {list(rule)}]\n"
+
+    def describe(self) -> dict[str, Any]:
+        return {"family": self.name, "arity": self.arity}
+
+    def scope(self) -> str:
+        return f"all permutations of {counted(self.arity, 'position')}"
+
+    def limits(self) -> Iterator[float]:
+        yield math.lgamma(self.arity + 1) / math.log(2)
+
+    def rival_limit(self, cheapest: float) -> float:
+        return cheapest
+
+    def rules(self, limit: float) -> Iterator[Permutation]:
+        return permutations(range(self.arity))
+
+    def cheapest(
+        self, examples: Sequence[Example], search: Search[Permutation], run: Run, limit: float | None = None
+    ) -> None:
+        search.lower_bound = next(self.limits())
+        if run.engine in ("cpsat", "smt"):
+            encoded = Assignment(examples, self.arity, run.budget)
+            values = Session(encoded.model, run).decide()
+            search.rule = None if values is None else encoded.decode(values)
+        else:
+            run.credit("matching" if run.engine == "auto" else "enumerate")
+            search.rule = next(self.fitting(examples, search.lower_bound, run), None)
+        if search.rule is None:
+            search.impossible = "no permutation fits: the outputs' columns are not the inputs' columns in another order"
+
+    def fitting(self, examples: Sequence[Example], limit: float, run: Run) -> Iterator[Permutation]:
+        if run.engine == "enumerate":
+            yield from super().fitting(examples, limit, run)
+            return
+        if (groups := self.matching(examples)) is None:
+            return
+        rule = [0] * self.arity
+        orders = [permutations(sources) for _, sources in groups]
+        stale = len(groups)
+        # An odometer, because `product` would list every group's orders before giving the first.
+        while True:
+            run.budget.check()
+            for index in range(stale):
+                orders[index] = permutations(groups[index][1])
+                _place(rule, groups[index][0], next(orders[index]))
+            yield tuple(rule)
+            for stale, (positions, _) in enumerate(groups):
+                if order := next(orders[stale], None):
+                    _place(rule, positions, order)
+                    break
+            else:
+                return
+
+    def matching(self, examples: Sequence[Example]) -> list[tuple[list[int], list[int]]] | None:
+        """Groups of output positions, each with the input positions that it reads in any order."""
+        sources = groups_of([example.input for example in examples], self.arity)
+        outputs = groups_of([example.output for example in examples], self.arity)
+        groups = [(positions, sources.get(code, [])) for code, positions in outputs.items()]
+        return groups if all(len(positions) == len(read) for positions, read in groups) else None
+
+    def count(self, examples: Sequence[Example], limit: float, run: Run) -> int:
+        groups = self.matching(examples)
+        return 0 if groups is None else math.prod(math.factorial(len(positions)) for positions, _ in groups)
+
+    def separate(self, first: Permutation, second: Permutation, run: Run) -> Any:
+        return None if first == second else tuple(range(1, self.arity + 1))
+
+    def fingerprint(self, rule: Permutation) -> object:
+        return rule
+
+    def encoding(self, examples: Sequence[Example], limit: float, run: Run) -> Model:
+        return Assignment(examples, self.arity, run.budget).model
+
+
+def _symbols(given: Any) -> tuple[Any, ...]:
+    return tuple(given) if isinstance(given, tuple | list | str) else (given,)
+
+
+def _place(rule: list[int], positions: Sequence[int], sources: Sequence[int]) -> None:
+    for position, source in zip(positions, sources):
+        rule[position] = source

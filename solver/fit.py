@@ -1,0 +1,48 @@
+"""The simplest rule that fits some examples, and whether it is the only one."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+
+import solver
+from solver.cli.command import execute
+from solver.cli.flags import Parser, at_least
+from solver.cli.tasks import add_task_flags, task_from, task_place
+from solver.core.answer import Answer
+from solver.core.errors import at
+from solver.core.run import Options
+from solver.formats.tasks import parse_value
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    parser = Parser("fit", __doc__)
+    parser.add_outputs()
+    add_task_flags(parser)
+    add = parser.add_argument
+    add("--family", type=str.lower, choices=["permutation"], default="permutation", help="the kind of rule")
+    add("--no-rival", action="store_true", help="do not look for another fitting rule")
+    add("--count", action="store_true", help="count the functions that fit")
+    add("--errors", type=at_least(0), default=0, metavar="K", help="up to K examples may be mislabelled")
+    add("--predict", action="append", default=[], metavar="INPUT", help="run the rule on this input")
+    add("--test", metavar="FILE", help="a task whose examples the rule is tested on")
+    add("--python", action="store_true", help="also print the rule as a Python function")
+    execute(parser, argv, _ask)
+
+
+def _ask(arguments: Namespace, options: Options) -> Answer:
+    task = task_from(arguments)
+    cases = list(task.test)
+    if arguments.test is not None:
+        held_out = solver.read_task(arguments.test)
+        cases += [*held_out.examples, *held_out.test]
+    with at("--predict"):
+        inputs = list(map(parse_value, arguments.predict))
+    family = solver.Permutations()
+    with at(task_place(arguments)):
+        space = solver.VersionSpace(family, task.examples, errors=arguments.errors, options=options)
+    return space.fit(
+        rival=not arguments.no_rival, count=arguments.count, test=cases, predict=inputs, python=arguments.python
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,75 @@
+"""Text in, and text out atomically."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from solver.core import limits
+from solver.core.errors import InputError
+
+File = str | os.PathLike[str]
+
+
+def read_text(path: File) -> str:
+    """A UTF-8 file, gzipped if its name ends in .gz, with every line ending as "\\n"."""
+    import gzip
+    import zlib
+
+    try:
+        with (gzip.open if str(path).lower().endswith(".gz") else open)(path, "rt", encoding="utf-8-sig") as stream:
+            text: str = stream.read(limits.FILE_BYTES + 1)
+    except UnicodeDecodeError:
+        raise InputError("not UTF-8 text; save it as UTF-8 (in a spreadsheet, as CSV UTF-8)") from None
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"cannot be read: {getattr(error, 'strerror', None) or error}") from None
+    limits.refuse_above(limits.FILE_BYTES, len(text), "the number of characters")
+    if not text or text.isspace():
+        raise InputError("the file is empty")
+    return text
+
+
+@contextmanager
+def json_errors(first_line: int = 1) -> Iterator[None]:
+    try:
+        yield
+    except json.JSONDecodeError as error:
+        line = error.lineno + first_line - 1
+        raise InputError(f"line {line}, column {error.colno}: not valid JSON: {error.msg}") from None
+    except RecursionError:
+        raise InputError("the JSON is nested too deeply") from None
+    except InputError:
+        raise
+    except ValueError:
+        raise InputError("a number has more than 4,300 digits") from None
+
+
+def parse_json(text: str) -> Any:
+    with json_errors():
+        return json.loads(text)
+
+
+def check_writable(path: File) -> None:
+    """Refuse before the work is done, not after."""
+    folder = os.path.dirname(os.path.abspath(path))
+    if os.path.isdir(path) or not os.path.isdir(folder) or not os.access(folder, os.W_OK):
+        cause = "it is a folder" if os.path.isdir(path) else "its folder is missing or read-only"
+        raise InputError(f"{path}: cannot be written: {cause}")
+
+
+def write_text(path: File, text: str) -> None:
+    """Readers see the old file or the whole new one. A pipe or a device is written to, never replaced."""
+    in_place = os.path.exists(path) and not os.path.isfile(path)
+    target = os.path.realpath(path)
+    draft = f"{target}.{os.getpid()}.tmp"
+    try:
+        with open(path if in_place else draft, "w", encoding="utf-8") as stream:
+            stream.write(text)
+        if not in_place:
+            os.replace(draft, target)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}") from None
+    finally:
+        with suppress(OSError):
+            os.unlink(draft)

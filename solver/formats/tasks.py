@@ -1,0 +1,193 @@
+"""Task files: JSON in its several dialects, arrow lines and two-column CSV."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from solver.core.data import Data
+from solver.core.errors import InputError, at, brief
+from solver.core.task import Example, Task
+from solver.formats.files import File, json_errors, read_text
+from solver.formats.grid import parse_grid
+
+_ARROW = re.compile("-+>|→|=>|⟶")
+_EXAMPLES, _INPUT, _OUTPUT = ("examples", "train", "data"), ("input", "i", "x", "in"), ("output", "o", "y", "out")
+_NUMBER = re.compile(r"[-+]?\d{1,4300}(\.0*)?")
+
+
+def read_task(path: File, name: str | None = None) -> Task:
+    """The one task in a file or folder, or the one called `name`."""
+    from solver.rules.table import find_name
+
+    tasks = read_tasks(path)
+    with at(path):
+        if name is not None:
+            return tasks[find_name("task", name, [task.name for task in tasks])]
+        if len(tasks) != 1:
+            example = f", such as --name {tasks[0].name!r}" if tasks else ""
+            raise InputError(f"holds {len(tasks)} tasks where one is needed; choose one{example}")
+    return tasks[0]
+
+
+def read_tasks(path: File) -> list[Task]:
+    """Every task in a file, or in the JSON files below a folder. A task without a name is named after its place."""
+    if os.path.isdir(path):
+        files = sorted(os.path.join(folder, name) for folder, _, names in os.walk(path) for name in names)
+        return [task for file in files if re.search(r"\.jsonl?(\.gz)?$", file, re.I) for task in read_tasks(file)]
+    with at(path):
+        tasks = parse_tasks(read_text(path))
+    stem = os.path.basename(path).split(".")[0]
+    return [
+        replace(task, name=task.name or (stem if len(tasks) == 1 else f"{stem}#{number}"))
+        for number, task in enumerate(tasks, 1)
+    ]
+
+
+def parse_tasks(text: str) -> list[Task]:
+    if re.match(r"\s*(\[\s*)?\{|\s*\[\s*\]\s*$", text):
+        return list(_json_tasks(text))
+    examples = list(_arrow_examples(text) if _ARROW.search(text) else _csv_examples(text))
+    tests = tuple(example for example in examples if example.output is None)
+    return [Task(tuple(example for example in examples if example.output is not None), tests)]
+
+
+def parse_example(line: str) -> Example:
+    """`[1, 2] -> [2, 1]`. An output of `?` makes it a test input."""
+    sides = _ARROW.split(line)
+    if len(sides) != 2:
+        raise InputError(f"expected 'input -> output', found {brief(line)}")
+    if not sides[1].strip():
+        raise InputError("the output is missing")
+    return Example(parse_value(sides[0]), None if sides[1].strip() == "?" else parse_value(sides[1].rstrip(" ,;")))
+
+
+def parse_value(text: str) -> Any:
+    """A list of whole numbers or symbols as people type it, or one such value."""
+    text = text.strip().replace("\N{MINUS SIGN}", "-")
+    bracketed = text[:1] + text[-1:] in ("[]", "()")
+    if text.startswith("[[") and text.endswith("]]"):
+        text = text[1:-1]
+    inside = text[1:-1] if bracketed else text
+    if re.search(r"[][()]|[,;]\s*[,;]", inside):
+        raise InputError(f"{brief(text)} is not a flat list such as [1, 2, 3]")
+    items = tuple(map(_parse_item, re.findall(r"""[^\s,;"']+""", inside)))
+    return items[0] if len(items) == 1 and not bracketed else items
+
+
+def _parse_item(text: str) -> Any:
+    if _NUMBER.fullmatch(text):
+        return int(text.partition(".")[0])
+    if re.fullmatch(r"[-+]?\d*[./]\d+([eE].*)?", text):
+        raise InputError(f"{brief(text)} is a fraction; lists hold whole numbers")
+    return {"true": True, "false": False}.get(text.casefold(), text)
+
+
+def _arrow_examples(text: str) -> Iterator[Example]:
+    begun = False
+    for number, line in enumerate(text.split("\n"), 1):
+        line = line.partition("#")[0].strip()
+        # Words above the first example are a title or a header.
+        begun = begun or bool(re.match(r"[-+]?\d|[\[(]", line) or (_ARROW.search(line) and re.search(r"[\d\[]", line)))
+        if line and begun:
+            with at(f"line {number}"):
+                yield parse_example(line)
+    if not begun:
+        raise InputError("there is no example such as [1, 2] -> [2, 1]")
+
+
+def _csv_examples(text: str) -> Iterator[Example]:
+    grid = parse_grid(text)
+    header = [cell.casefold().removesuffix("s") for cell in grid.header]
+    sides = [next((header.index(name) for name in names if name in header), None) for names in (_INPUT, _OUTPUT)]
+    rows = list(zip(grid.lines, grid.rows))
+    if sides[0] is None or sides[1] is None:
+        if len(header) != 2:
+            raise InputError("expected JSON, lines such as [1, 2] -> [2, 1], or CSV with an input and an output column")
+        if not any(cell[:1].isalpha() for cell in header):
+            rows.insert(0, (grid.lines[0] - 1, grid.header))
+    given, wanted = (sides[0], sides[1]) if sides[0] is not None and sides[1] is not None else (0, 1)
+    for line, row in rows:
+        with at(f"line {line}"):
+            yield parse_example(f"{row[given]} -> {row[wanted]}")
+
+
+def _json_tasks(text: str) -> Iterator[Task]:
+    documents, place, line, counted_to = [], 0, 1, 0
+    decoder, token = json.JSONDecoder(), re.compile(r"\S")
+    while start := token.search(text, place):
+        line, counted_to = line + text.count("\n", counted_to, start.start()), start.start()
+        with json_errors():
+            document, place = decoder.raw_decode(text, start.start())
+        documents.append((line, document))
+    if len(documents) > 1:
+        entries = [Data(document, f"line {line}") for line, document in documents]
+    else:
+        whole = Data(documents[0][1])
+        entries = whole.each() if isinstance(whole.value, list) else [whole]
+    if entries and all(_field(entry, _INPUT) and not _field(entry, _EXAMPLES) for entry in entries):
+        yield Task(tuple(_example(entry, True) for entry in entries))
+    else:
+        yield from map(_task, entries)
+
+
+def _field(data: Data, names: tuple[str, ...]) -> Data | None:
+    keys = {key.strip().casefold(): key for key, value in data.of(dict).items() if value is not None}
+    return next((data[keys[name]] for name in names if name in keys), None)
+
+
+def _task(data: Data) -> Task:
+    if problem := _field(data, ("test_problem",)):
+        return _deepcoder_task(problem)
+    examples, tests, name, rule = (_field(data, names) for names in (_EXAMPLES, ("test",), ("name",), ("rule",)))
+    if not examples:
+        raise data.error("'examples' is missing")
+    return Task(
+        tuple(_example(example, True) for example in examples.each()),
+        tuple(_example(test, False) for test in tests.each()) if tests else (),
+        str(name.value) if name else "",
+        rule.of(str) if rule else None,
+    )
+
+
+def _deepcoder_task(problem: Data) -> Task:
+    """Several input variables become a list of lists, which a family refuses or takes."""
+    columns = [[_value(value) for value in problem["inputs"][name].each()] for name in problem["inputs"].of(dict)]
+    outputs = [_value(value) for value in problem["outputs"].each()]
+    if {len(column) for column in columns} != {len(outputs)}:
+        raise problem.error("each input needs one value for each output")
+    return Task(tuple(map(Example, columns[0] if len(columns) == 1 else zip(*columns), outputs)))
+
+
+def _example(data: Data, needs_output: bool) -> Example:
+    if isinstance(data.value, list) and len(data.value) == 2:
+        return Example(*map(_value, data.each()))
+    given, wanted = _field(data, _INPUT), _field(data, _OUTPUT)
+    if not given or (needs_output and not wanted):
+        raise data.error(f"the {'output' if given else 'input'} is missing")
+    return Example(_value(given), _value(wanted) if wanted else None)
+
+
+def _value(data: Data) -> Any:
+    value = data.value
+    if isinstance(value, str):
+        with at(data.path):
+            return parse_value(value) if value.lstrip().startswith("[") else value
+    if not isinstance(value, list):
+        return _item(data)
+    if len(value) == 1 and isinstance(value[0], list):
+        data = data.each()[0]
+    return tuple(data.value) if set(map(type, data.value)) <= {int} else tuple(map(_item, data.each()))
+
+
+def _item(data: Data) -> Any:
+    value = data.value
+    if isinstance(value, float):
+        if not value.is_integer() or abs(value) > 2**53:
+            raise data.error(f"{value} is a fraction or inexact; lists hold whole numbers")
+        return int(value)
+    if not isinstance(value, int | str):
+        raise data.error(f"expected a whole number, found {brief(value)}; only flat lists and one-row grids are read")
+    return value

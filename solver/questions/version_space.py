@@ -1,0 +1,192 @@
+"""The rules of a family that fit some examples, and the questions about them."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations
+from typing import Any, Generic
+
+from solver.core.answer import plain, status_of
+from solver.core.errors import InputError, at
+from solver.core.proof import Proof, make_proof
+from solver.core.run import Options, Run
+from solver.core.task import Example, contradiction, show
+from solver.families.base import Family, Rival, Rule, Search
+from solver.questions.fit_answer import Fit
+from solver.questions.noise import cheapest_despite
+
+_PRINTABLE_BITS = 14_000  # Python and many JSON readers refuse integers of more than 4,300 digits.
+
+
+class VersionSpace(Generic[Rule]):
+    """A rule is in the space if it misses at most `errors` of the examples."""
+
+    def __init__(
+        self,
+        family: Family[Rule],
+        examples: Iterable[Sequence[Any]],
+        *,
+        errors: int = 0,
+        options: Options | None = None,
+    ) -> None:
+        if errors < 0:
+            raise InputError("the number of errors cannot be negative")
+        self.family, self.examples = family.prepare([Example(*example) for example in examples])
+        self.errors, self.options = errors, options
+
+    def cheapest(self) -> Fit:
+        """A rule of least cost in the space."""
+        return self.fit(rival=False)
+
+    def rival(self) -> Fit:
+        """The cheapest rule, and another function in the space with an input that separates them, if there is one."""
+        return self.fit()
+
+    def count(self) -> Fit:
+        """The cheapest rule, and how many functions the space holds."""
+        return self.fit(rival=False, count=True)
+
+    def fit(
+        self,
+        *,
+        rival: bool = True,
+        count: bool = False,
+        test: Iterable[Sequence[Any]] = (),
+        predict: Iterable[Any] = (),
+        python: bool = False,
+    ) -> Fit:
+        """All of the above at once, with predictions for the inputs of `test` and then for `predict`."""
+        run, family = Run(self.options), self.family
+        cases = self._cases([*(Example(*case) for case in test), *(Example(given, None) for given in predict)])
+        search = self.search(run)
+        answer, rule = self._verdict(search, run), search.rule
+        if rule is None:
+            return answer
+        answer = replace(answer, python=family.python(rule) if python else None)
+        limit, other = family.rival_limit(family.cost(rule)), None
+        side = run.aside()
+        with run.until_limit():
+            if rival:
+                other = self.find_rival(rule, limit, side)
+                answer = self._with_rival(replace(answer, rival_limit=limit), rule, other)
+            if count or (family.counts_cheaply and not self.errors):
+                functions = self._count(limit, side)
+                bits = math.log2(functions)
+                answer = replace(
+                    answer, rival_limit=limit, bits=bits, count=functions if bits < _PRINTABLE_BITS else None
+                )
+        final = replace(self._with_predictions(answer, rule, other, cases), **run.stamp())
+        return replace(final, proof=lambda: self._proof(final, search))
+
+    def search(self, run: Run) -> Search[Rule]:
+        """The search for the cheapest rule, as far as the run's budget takes it."""
+        search: Search[Rule] = Search()
+        if not self.errors and (clash := contradiction(self.examples)):
+            first, second = (f"example {index + 1} ({self._shown(index)})" for index in clash)
+            search.impossible = f"one input has two outputs: {first} and {second}"
+            return search
+        with run.until_limit():
+            if self.errors:
+                cheapest_despite(self.errors, self.family, self.examples, search, run)
+            else:
+                self.family.cheapest(self.examples, search, run)
+        assert search.rule is None or len(self.family.misses(search.rule, self.examples)) <= self.errors
+        return search
+
+    def candidates(self, limit: float, run: Run) -> Iterator[Rule]:
+        """At least one rule for each function in the space."""
+        for kept in combinations(self.examples, max(0, len(self.examples) - self.errors)):
+            run.budget.check()
+            if not contradiction(kept):
+                yield from self.family.fitting(kept, limit, run)
+
+    def find_rival(self, rule: Rule, limit: float, run: Run) -> Rival | None:
+        family = self.family
+        if other := family.rival(rule, self.candidates(limit, run), run):
+            assert len(family.misses(other.rule, self.examples)) <= self.errors and family.cost(other.rule) <= limit
+            assert family.run(rule, other.input) != family.run(other.rule, other.input)
+        return other
+
+    def _count(self, limit: float, run: Run) -> int:
+        if self.errors:
+            return len(self.family.functions(self.candidates(limit, run), run))
+        return self.family.count(self.examples, limit, run)
+
+    def _shown(self, index: int) -> str:
+        given, wanted = self.examples[index]
+        return f"{show(given)} -> {show(self.family.present(wanted))}"
+
+    def _cases(self, cases: list[Example]) -> list[Example]:
+        admitted = []
+        for number, (given, wanted) in enumerate(cases, 1):
+            with at(f"input {number} to predict"):
+                admitted.append(
+                    Example(self.family.admit(given), None if wanted is None else self.family.admit(wanted))
+                )
+        return admitted
+
+    def _verdict(self, search: Search[Rule], run: Run) -> Fit:
+        family, rule = self.family, search.rule
+        scope = family.scope() + (f", missing at most {self.errors} of the examples" if self.errors else "")
+        cost = None if rule is None else family.cost(rule)
+        exported = search.lower_bound if cost is None else cost
+        answer: Fit = Fit(
+            status="impossible" if search.impossible else status_of(cost, search.lower_bound),
+            reason=search.impossible,
+            scope=scope,
+            family=family.name,
+            lower_bound=None if search.impossible else search.lower_bound,
+            proof=(lambda: self._proof(answer, search)) if search.impossible else None,
+            encoding=lambda: family.encoding(self._kept(rule), exported, Run(self.options)),
+            **run.stamp(),
+        )
+        if rule is None:
+            return replace(answer, notes=family.advice())
+        return replace(
+            answer,
+            rule=family.show(rule),
+            cost=cost,
+            cost_bits=family.bits(rule),
+            given_up=tuple(index + 1 for index in family.misses(rule, self.examples)) if self.errors else (),
+            first_fit_seconds=search.first_fit_seconds or answer.seconds,
+        )
+
+    def _kept(self, rule: Rule | None) -> list[Example]:
+        missed = [] if rule is None else self.family.misses(rule, self.examples)
+        return [example for index, example in enumerate(self.examples) if index not in missed]
+
+    def _output(self, rule: Rule, given: Any) -> Any:
+        output = self.family.run(rule, given)
+        return None if output is None else self.family.present(output)
+
+    def _with_rival(self, answer: Fit, rule: Rule, other: Rival | None) -> Fit:
+        if other is None:
+            return replace(answer, determined=True)
+        return replace(
+            answer,
+            determined=False,
+            rival=self.family.show(other.rule),
+            separating_input=other.input,
+            separating_outputs=(self._output(rule, other.input), self._output(other.rule, other.input)),
+        )
+
+    def _with_predictions(self, answer: Fit, rule: Rule, other: Rival | None, cases: list[Example]) -> Fit:
+        labelled = [case for case in cases if case.output is not None]
+        return replace(
+            answer,
+            predicted_inputs=tuple(case.input for case in cases),
+            predictions=tuple(self._output(rule, case.input) for case in cases),
+            rival_predictions=tuple(self._output(other.rule, case.input) for case in cases) if other else None,
+            test_accuracy=1 - len(self.family.misses(rule, labelled)) / len(labelled) if labelled else None,
+        )
+
+    def _proof(self, answer: Fit, search: Search[Rule]) -> Proof:
+        claimed = ("status", "cost", "lower_bound", "determined", "rival_limit", "count")
+        return make_proof(
+            f"fit-{self.family.name}",
+            answer.engine,
+            problem={**self.family.describe(), "examples": plain(self.examples), "errors": self.errors},
+            claim={key: getattr(answer, key) for key in claimed},
+            witness={key: plain(getattr(answer, key)) for key in ("rule", "rival", "separating_input")},
+            bound=search.certificate,
+        )

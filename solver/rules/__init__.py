@@ -1,0 +1,1 @@
+"""What a rule is, without any solver."""
