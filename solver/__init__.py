@@ -14,15 +14,20 @@ _HOMES = {
     "core.run": ["Options"],
     "core.task": ["Example", "Task"],
     "families.base": ["Family"],
+    "families.lists": ["Lists"],
     "families.permutations": ["Permutations"],
     "formats.covers": ["read_cover"],
+    "formats.languages": ["read_language"],
     "formats.proofs": ["read_proof", "write_proof"],
     "formats.tables": ["read_table"],
     "formats.tasks": ["read_task", "read_tasks"],
     "questions.checking": ["check_proof"],
     "questions.concepts": ["identify", "teach_all", "teach_concept"],
     "questions.dimensions": ["dimensions"],
+    "questions.equivalence": ["prove_equal"],
     "questions.permutation_teaching": ["teach_permutation"],
+    "questions.reachability": ["prove_rule", "prove_task"],
+    "questions.rule_teaching": ["teach_rule"],
     "questions.suites": ["minimise_suite"],
     "questions.version_space": ["VersionSpace"],
     "rules.cover": ["Cover"],
@@ -39,8 +44,10 @@ if TYPE_CHECKING:
     from solver.core.task import Example as Example
     from solver.core.task import Task as Task
     from solver.families.base import Family as Family
+    from solver.families.lists import Lists as Lists
     from solver.families.permutations import Permutations as Permutations
     from solver.formats.covers import read_cover as read_cover
+    from solver.formats.languages import read_language as read_language
     from solver.formats.proofs import read_proof as read_proof
     from solver.formats.proofs import write_proof as write_proof
     from solver.formats.tables import read_table as read_table
@@ -51,7 +58,11 @@ if TYPE_CHECKING:
     from solver.questions.concepts import teach_all as teach_all
     from solver.questions.concepts import teach_concept as teach_concept
     from solver.questions.dimensions import dimensions as dimensions
+    from solver.questions.equivalence import prove_equal as prove_equal
     from solver.questions.permutation_teaching import teach_permutation as teach_permutation
+    from solver.questions.reachability import prove_rule as prove_rule
+    from solver.questions.reachability import prove_task as prove_task
+    from solver.questions.rule_teaching import teach_rule as teach_rule
     from solver.questions.suites import minimise_suite as minimise_suite
     from solver.questions.version_space import VersionSpace as VersionSpace
     from solver.rules.cover import Cover as Cover

@@ -2,14 +2,17 @@
 
 from argparse import Namespace
 from collections.abc import Sequence
+from typing import Any
 
 import solver
 from solver.cli.command import execute
-from solver.cli.flags import Parser, at_least
+from solver.cli.flags import Parser, at_least, reject_unused
+from solver.cli.lists import FLAGS, add_list_flags, lists_from
 from solver.cli.tasks import add_task_flags, task_from, task_place
 from solver.core.answer import Answer
 from solver.core.errors import at
 from solver.core.run import Options
+from solver.families.base import Family
 from solver.formats.tasks import parse_value
 
 
@@ -18,13 +21,14 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser.add_outputs()
     add_task_flags(parser)
     add = parser.add_argument
-    add("--family", type=str.lower, choices=["permutation"], default="permutation", help="the kind of rule")
+    add("--family", type=str.lower, choices=["lists", "permutation"], default="lists", help="default: lists")
     add("--no-rival", action="store_true", help="do not look for another fitting rule")
     add("--count", action="store_true", help="count the functions that fit")
     add("--errors", type=at_least(0), default=0, metavar="K", help="up to K examples may be mislabelled")
     add("--predict", action="append", default=[], metavar="INPUT", help="run the rule on this input")
     add("--test", metavar="FILE", help="a task whose examples the rule is tested on")
     add("--python", action="store_true", help="also print the rule as a Python function")
+    add_list_flags(parser, slack=True)
     execute(parser, argv, _ask)
 
 
@@ -36,7 +40,9 @@ def _ask(arguments: Namespace, options: Options) -> Answer:
         cases += [*held_out.examples, *held_out.test]
     with at("--predict"):
         inputs = list(map(parse_value, arguments.predict))
-    family = solver.Permutations()
+    if arguments.family != "lists":
+        reject_unused(arguments, FLAGS, f"to --family {arguments.family}")
+    family: Family[Any] = lists_from(arguments) if arguments.family == "lists" else solver.Permutations()
     with at(task_place(arguments)):
         space = solver.VersionSpace(family, task.examples, errors=arguments.errors, options=options)
     return space.fit(

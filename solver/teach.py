@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import solver
 from solver.cli.command import execute
 from solver.cli.flags import Parser, at_least, reject_unused
+from solver.cli.lists import FLAGS, add_list_flags, lists_from
 from solver.core.answer import Answer
 from solver.core.errors import InputError, at
 from solver.core.run import Options
@@ -33,10 +34,17 @@ def main(argv: Sequence[str] | None = None) -> None:
     group.add_argument("--ignore", action="append", default=[], metavar="A,B", help="columns to drop")
     group = parser.add_argument_group("a test suite")
     group.add_argument("--cover", metavar="FILE", help="a kill matrix, a mutation report or a coverage file")
+    parser.add_argument("--rule", help="a list program, such as 'reverse | increment'")
+    add_list_flags(parser, slack=True, domain=True)
     execute(parser, argv, _ask)
 
 
 def _ask(arguments: Namespace, options: Options) -> Answer:
+    if arguments.rule is not None:
+        reject_unused(arguments, f"arity alphabet pool {_TABLE_FLAGS} table cover target identify", "to --rule")
+        given = () if arguments.given is None else solver.read_task(arguments.given).examples
+        return solver.teach_rule(lists_from(arguments), arguments.rule, given=given, options=options)
+    reject_unused(arguments, FLAGS, "without --rule")
     if arguments.cover is not None:
         reject_unused(arguments, f"{_PERMUTATION_FLAGS} {_TABLE_FLAGS} table target", "to --cover")
         cover = solver.read_cover(arguments.cover)
@@ -47,7 +55,7 @@ def _ask(arguments: Namespace, options: Options) -> Answer:
         return _ask_table(arguments, options)
     reject_unused(arguments, f"{_TABLE_FLAGS} identify", "without --table")
     if not any([arguments.arity, arguments.target, arguments.given, arguments.pool]):
-        raise InputError("say what to teach: --arity N --alphabet A, --table FILE or --cover FILE")
+        raise InputError("say what to teach: --arity N --alphabet A, --table FILE, --cover FILE or --rule RULE")
     return _ask_permutation(arguments, options)
 
 

@@ -1,6 +1,6 @@
 """The record of one proof being checked."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -10,6 +10,7 @@ from solver.core.errors import LimitReached
 from solver.core.run import Run
 
 Part = Literal["witness", "bound"]
+AskAgain = Callable[[Data, Collection[str], Run], dict[str, Any]]
 _WEAKEST_FIRST = ("unverified", "re-solved", "verified")
 
 
@@ -24,11 +25,11 @@ def require(holds: object, otherwise: str) -> None:
 
 @dataclass
 class Review:
-    """`ask_again` answers the proof's question afresh and returns the answer's fields. None forbids re-solving."""
+    """`ask_again` works out the named facts about the proof's problem afresh. None forbids re-solving."""
 
     proof: Data
     run: Run
-    ask_again: Callable[[Data, Run], dict[str, Any]] | None
+    ask_again: AskAgain | None
     claim: str = ""
     explanation: list[str] = field(default_factory=list)
     states: dict[Part, str] = field(default_factory=dict)
@@ -40,10 +41,11 @@ class Review:
             self.explanation.append(why)
 
     @contextmanager
-    def second_engine(self) -> Iterator[Run]:
+    def second_engine(self, engine: str | None = None) -> Iterator[Run]:
         """A run on an engine that did not find the answer. If it meets a limit, the bound stays unverified."""
-        side = self.run.aside(engine="cpsat" if "smt" in self.proof["engine"].of(str) else "smt")
-        if self.run.engine != "auto" and self.run.engine not in self.proof["engine"].of(str):
+        first = self.proof["engine"].of(str)
+        side = self.run.aside(engine=engine or ("cpsat" if "smt" in first else "smt"))
+        if self.run.engine != "auto" and self.run.engine not in first:
             side.engine = self.run.engine
         if self.ask_again is None:
             side.budget.cancel()
@@ -53,15 +55,16 @@ class Review:
             self.run.stopped = str(limit)
             self.mark("bound", "unverified", "A part has no certificate, and the second engine did not finish it.")
 
-    def compare_with_second_engine(self, expected: dict[str, Any]) -> None:
-        with self.second_engine() as side:
+    def compare_with_second_engine(self, expected: dict[str, Any], engine: str | None = None) -> None:
+        self.mark("bound", "verified")
+        if not expected:
+            return
+        with self.second_engine(engine) as side:
             side.budget.check()
             assert self.ask_again
-            found = self.ask_again(self.proof, side)
-            if found["stopped"]:
-                raise LimitReached(found["stopped"])
+            found = self.ask_again(self.proof, expected.keys(), side)
             for key, value in expected.items():
-                require(found[key] == value, f"solved again, {key} is {found[key]}, not {value}")
+                require(found[key] == value, f"solved again, {key!r} is {found[key]}, where the proof has {value}")
             self.mark("bound", "re-solved", f"The rest has no certificate. Solved again ({side.engine}), it agrees.")
 
 

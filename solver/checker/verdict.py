@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from solver.checker import covers, permutations, tables
-from solver.checker.review import Refuted, Review
+from solver.checker import covers, lists, permutations, tables
+from solver.checker.review import AskAgain, Refuted, Review
 from solver.core.answer import Evidence, Result
 from solver.core.data import Data
 from solver.core.errors import InputError, brief
@@ -19,6 +19,10 @@ _KINDS: dict[str, Callable[[Review], None]] = {
     "teach-all": tables.check_all_concepts,
     "identify": tables.check_identifying,
     "dimensions": tables.check_dimensions,
+    "fit-lists": lists.check_fit,
+    "reach-lists": lists.check_reach,
+    "equal-lists": lists.check_equality,
+    "teach-lists": lists.check_teaching,
     "cover": covers.check_cover,
 }
 
@@ -45,9 +49,7 @@ class Verdict(Result):
         yield from (f"  {sentence}" for sentence in self.explanation)
 
 
-def verify(
-    document: Any, run: Run, ask_again: Callable[[Data, Run], dict[str, Any]] | None, explain: bool = False
-) -> Verdict:
+def verify(document: Any, run: Run, ask_again: AskAgain | None, explain: bool = False) -> Verdict:
     """A proof that cannot be read raises `InputError`. Without `ask_again`, only certificates count."""
     if not isinstance(document, dict) or "format" not in document:
         raise InputError("this is not a ruleproof proof: it has no 'format'")

@@ -48,7 +48,12 @@ def execute(
         reason = str(limit) or "out of memory"
         result = (nothing or _unknown)(reason) if result is None else replace(result, stopped=reason)
     result = replace(result, seconds=stopwatch.seconds)
-    _print(json.dumps(result.to_json()) if arguments.json else str(result))
+    shown = "" if arguments.json else str(result)
+    _print(shown)
+    if isinstance(result, Answer) and result.advice:
+        with suppress(LimitReached), watching(budget):
+            result = result.advised()
+    _print(json.dumps(result.to_json()) if arguments.json else str(result).removeprefix(shown).lstrip("\n"))
     if result.stopped and any(thread.name == SOLVER_THREAD for thread in threading.enumerate()):
         os._exit(result.exit_status)  # Native code that is still winding down would crash a normal shutdown.
     sys.exit(result.exit_status)
@@ -95,6 +100,8 @@ def _export(answer: Answer, arguments: Namespace) -> Answer:
 
 
 def _print(text: str) -> None:
+    if not text:
+        return
     # Names come from users' files, and must not drive the terminal or trip over its encoding.
     controls = {code: f"\\x{code:02x}" for code in [*range(9), *range(11, 32), *range(127, 160)]}
     encoding = sys.stdout.encoding or "utf-8"

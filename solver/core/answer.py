@@ -1,8 +1,8 @@
 """What every question returns."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, fields, is_dataclass
-from typing import Any, Literal, NoReturn, Protocol
+from dataclasses import dataclass, field, fields, is_dataclass, replace
+from typing import Any, Literal, NoReturn, Protocol, Self
 
 from solver.core.proof import Proof
 
@@ -69,6 +69,11 @@ class Answer(Result):
     reason: str | None = None
     proof: Callable[[], Proof] | None = unprinted()
     encoding: Callable[[], Encoding] | None = unprinted()
+    advice: Callable[[], dict[str, Any]] | None = unprinted()
+
+    def advised(self) -> Self:
+        """With the fields that say what to do next. They take a moment, so the answer does not wait for them."""
+        return replace(self, **self.advice(), advice=None) if self.advice else self
 
     @property
     def exit_status(self) -> int:

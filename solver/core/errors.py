@@ -1,4 +1,4 @@
-"""The two ways in which a question ends without an answer."""
+"""The ways in which a question ends without an answer."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -10,6 +10,10 @@ class InputError(ValueError):
 
 class LimitReached(Exception):
     """Time, work or memory ran out, or the user interrupted. Never evidence for anything."""
+
+
+class Unsettled(LimitReached):
+    """Two rules could be neither separated nor proved equal."""
 
 
 @contextmanager

@@ -77,6 +77,10 @@ class Run:
         """Credit the engines of side work that turned out to carry the answer."""
         self._worked |= side._worked
 
+    def credit_only(self, side: "Run", otherwise: str) -> None:
+        """Side work settled the question alone, so what ran before it is not named."""
+        self._worked = set(side._worked) or {otherwise}
+
     def stamp(self) -> Stamp:
         """The fields that every answer takes from its run. Reductions are named only when nothing else was needed."""
         engine = "+".join(sorted(self._worked)) or "reductions"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from solver.core.answer import Encoding
-from solver.core.errors import InputError, LimitReached
+from solver.core.errors import InputError, Unsettled
 from solver.core.run import Run
 from solver.core.task import Example
 
@@ -22,15 +22,12 @@ class Search(Generic[Rule]):
     impossible: str | None = None
     certificate: Any = None
     first_fit_seconds: float | None = None
+    any_fit_will_do: bool = False
 
 
 class Rival(NamedTuple):
     rule: Any
     input: Any
-
-
-class Unsettled(LimitReached):
-    """Two rules could be neither separated nor proved equal."""
 
 
 class Family(ABC, Generic[Rule]):
@@ -122,8 +119,24 @@ class Family(ABC, Generic[Rule]):
         """Something that equal functions share. It only saves calls of `separate`."""
         return None
 
-    def encoding(self, examples: Sequence[Example], limit: float, run: Run) -> Encoding:
+    def encoding(self, examples: Sequence[Example], limit: float, run: Run, certificate: Any = None) -> Encoding:
         raise InputError(f"the family {self.name} has no encoding to export")
+
+    def difference(self, first: Rule, second: Rule, run: Run) -> Encoding:
+        """A model whose solutions separate two rules."""
+        raise InputError(f"the family {self.name} has no encoding to export")
+
+    def domain(self) -> str:
+        """In words, the inputs that may be chosen for people."""
+        raise InputError(f"the family {self.name} has no inputs to choose from")
+
+    def sample_inputs(self, seed: int) -> list[Any]:
+        """Inputs of the domain that are worth trying before a solver is asked."""
+        return []
+
+    def choose_inputs(self, rule: Rule, rivals: Sequence[Rule], count: int, run: Run) -> list[Any] | None:
+        """`count` inputs of the domain such that each rival differs from `rule` on one, or None if there are none."""
+        raise InputError(f"the family {self.name} cannot run a rule on a symbolic input")
 
     def misses(self, rule: Rule, examples: Sequence[Example]) -> list[int]:
         return [index for index, (given, wanted) in enumerate(examples) if self.run(rule, given) != wanted]

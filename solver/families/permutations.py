@@ -132,7 +132,7 @@ class Permutations(Family[Permutation]):
     def fingerprint(self, rule: Permutation) -> object:
         return rule
 
-    def encoding(self, examples: Sequence[Example], limit: float, run: Run) -> Model:
+    def encoding(self, examples: Sequence[Example], limit: float, run: Run, certificate: Any = None) -> Model:
         return Assignment(examples, self.arity, run.budget).model
 
 

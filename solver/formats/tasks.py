@@ -47,7 +47,7 @@ def read_tasks(path: File) -> list[Task]:
 
 
 def parse_tasks(text: str) -> list[Task]:
-    if re.match(r"\s*(\[\s*)?\{|\s*\[\s*\]\s*$", text):
+    if re.search(r"^[ \t]*(\[\s*)?\{", text, re.M) or text.strip() == "[]":
         return list(_json_tasks(text))
     examples = list(_arrow_examples(text) if _ARROW.search(text) else _csv_examples(text))
     tests = tuple(example for example in examples if example.output is None)

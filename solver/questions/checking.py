@@ -1,14 +1,20 @@
 """Checks a proof, and arranges for what has no certificate to be solved again by another engine."""
 
+from collections.abc import Collection
 from typing import Any
 
 from solver.checker.tables import table_in
 from solver.checker.verdict import Verdict, verify
 from solver.core.data import Data
+from solver.core.errors import InputError, LimitReached
 from solver.core.run import Options, Run
+from solver.families.base import Family
+from solver.families.lists import Lists
 from solver.families.permutations import Permutations
 from solver.questions.dimensions import dimensions
+from solver.questions.rule_teaching import teach_rule
 from solver.questions.version_space import VersionSpace
+from solver.rules.lists.language import Language
 
 
 def check_proof(proof: Any, *, explain: bool = False, options: Options | None = None) -> Verdict:
@@ -16,11 +22,74 @@ def check_proof(proof: Any, *, explain: bool = False, options: Options | None = 
     return verify(proof, Run(options), _ask_again, explain)
 
 
-def _ask_again(proof: Data, run: Run) -> dict[str, Any]:
-    options = run.options()
-    problem, claim = proof["problem"].value, proof["claim"].value
-    if proof["kind"].value == "dimensions":
-        return dimensions(table_in(proof), options=options).to_json()
-    examples = [(example["input"], example["output"]) for example in problem["examples"]]
-    space = VersionSpace(Permutations(problem["arity"]), examples, errors=problem["errors"], options=options)
-    return space.fit(rival=claim["determined"] is not None, count=claim["count"] is not None).to_json()
+def _ask_again(proof: Data, wanted: Collection[str], run: Run) -> dict[str, Any]:
+    """The `wanted` facts about the proof's problem, which the checker has already validated."""
+    kind, problem, claim = proof["kind"].value, proof["problem"], proof["claim"].value
+    if kind == "dimensions":
+        return _finished(dimensions(table_in(proof), options=run.options()).to_json())
+    facts: dict[str, Any] = {}
+    if "equal" in wanted:
+        facts["equal"] = _are_equal(proof, run)
+    if kind == "equal-lists":
+        return facts
+    examples = (
+        _pairs(problem["given"]) + _pairs(proof["witness"]["examples"])
+        if kind == "teach-lists"
+        else _pairs(problem["examples"])
+    )
+
+    def ask(limit: int | None, **questions: Any) -> dict[str, Any]:
+        errors = problem.get("errors", 0).whole()
+        space = VersionSpace(_family(problem, limit), examples, errors=errors, options=run.options())
+        return _finished(space.fit(**questions).to_json())
+
+    if kind == "teach-lists":
+        family = _family(problem, claim["rival_limit"])
+        lesson = _finished(
+            teach_rule(family, problem["rule"].value, given=_pairs(problem["given"]), options=run.options()).to_json()
+        )
+        fewer = lesson["size"] is not None and lesson["size"] < claim.get("lower_bound", 0)
+        facts |= {"status": lesson["status"], "fewer": lesson["examples"] if fewer else None}
+    elif "status" in wanted:
+        facts["status"] = ask(problem.get("depth").value, rival=False)["status"]
+    if "cheaper" in wanted:
+        facts["cheaper"] = ask(claim["lower_bound"] - 1, rival=False)["rule"]
+    if "determined" in wanted or "count" in wanted:
+        found = ask(claim["rival_limit"], rival="determined" in wanted, count="count" in wanted)
+        facts |= {key: found[key] for key in ("determined", "count")}
+    return facts
+
+
+def _finished(fields: dict[str, Any]) -> dict[str, Any]:
+    if fields["stopped"]:
+        raise LimitReached(fields["stopped"])
+    return fields
+
+
+def _pairs(examples: Data) -> list[tuple[Any, Any]]:
+    return [(example["input"], example["output"]) for example in examples.value]
+
+
+def _family(problem: Data, depth: int | None) -> Family[Any]:
+    if "arity" in problem.value:
+        return Permutations(problem["arity"].value)
+    if len(values := problem["domain"]["values"].all_of(int)) != 2:
+        raise InputError("problem.domain.values: expected the lowest and the highest value")
+    longest = problem["domain"]["max_length"].whole()
+    return Lists(
+        depth,
+        language=Language.declared(problem["language"]),
+        max_length=longest,
+        values=range(values[0], values[1] + 1),
+    )
+
+
+def _are_equal(proof: Data, run: Run) -> bool:
+    problem = proof["problem"]
+    family = _family(problem, None)
+    if proof["kind"].value == "equal-lists":
+        first, second = map(family.parse, problem["rules"].value)
+    else:
+        first = Language.declared(problem["rule_language"]).parse(problem["rule"].value)
+        second = family.parse(proof["witness"]["rule"].value)
+    return family.separate(first, second, run) is None

@@ -40,12 +40,17 @@ class ConceptClass:
 
     @property
     def notes(self) -> tuple[str, ...]:
+        named = [column for column in self.table.columns if column.casefold() == "name"]
+        notes = tuple(f"the column {name!r} is not first, so it is an instance; see --name-column" for name in named)
         if len(self.rows) == len(self.table.rows):
-            return ()
+            return notes
         row = next(row for row, cells in enumerate(self.all_rows.rows) if self.first_row[cells] != row)
         first, second = self.table.names[self.first_row[self.all_rows.rows[row]]], self.table.names[row]
         merged = f"{len(self.table.rows)} rows are {counted(len(self.rows), 'concept')}"
-        return (f"equal rows, such as {first} and {second}, count as one concept: {merged}",)
+        return (
+            *notes,
+            f"equal rows, such as {first} and {second}, count as one concept: {merged}",
+        )
 
     def teach(self, concept: int, run: Run, among: int | None = None) -> HittingSet:
         others = (self.sets.everyone if among is None else among) & ~(1 << concept)

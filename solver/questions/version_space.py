@@ -58,7 +58,7 @@ class VersionSpace(Generic[Rule]):
         """All of the above at once, with predictions for the inputs of `test` and then for `predict`."""
         run, family = Run(self.options), self.family
         cases = self._cases([*(Example(*case) for case in test), *(Example(given, None) for given in predict)])
-        search = self.search(run)
+        search = self.search(run, Search())
         answer, rule = self._verdict(search, run), search.rule
         if rule is None:
             return answer
@@ -66,10 +66,10 @@ class VersionSpace(Generic[Rule]):
         limit, other = family.rival_limit(family.cost(rule)), None
         side = run.aside()
         with run.until_limit():
-            if rival:
+            if rival and answer.status == "optimal":
                 other = self.find_rival(rule, limit, side)
                 answer = self._with_rival(replace(answer, rival_limit=limit), rule, other)
-            if count or (family.counts_cheaply and not self.errors):
+            if answer.status == "optimal" and (count or (family.counts_cheaply and not self.errors)):
                 functions = self._count(limit, side)
                 bits = math.log2(functions)
                 answer = replace(
@@ -78,12 +78,12 @@ class VersionSpace(Generic[Rule]):
         final = replace(self._with_predictions(answer, rule, other, cases), **run.stamp())
         return replace(final, proof=lambda: self._proof(final, search))
 
-    def search(self, run: Run) -> Search[Rule]:
+    def search(self, run: Run, search: Search[Rule]) -> Search[Rule]:
         """The search for the cheapest rule, as far as the run's budget takes it."""
-        search: Search[Rule] = Search()
         if not self.errors and (clash := contradiction(self.examples)):
             first, second = (f"example {index + 1} ({self._shown(index)})" for index in clash)
             search.impossible = f"one input has two outputs: {first} and {second}"
+            search.certificate = {"argument": "contradiction", "examples": list(clash)}
             return search
         with run.until_limit():
             if self.errors:
@@ -137,7 +137,7 @@ class VersionSpace(Generic[Rule]):
             family=family.name,
             lower_bound=None if search.impossible else search.lower_bound,
             proof=(lambda: self._proof(answer, search)) if search.impossible else None,
-            encoding=lambda: family.encoding(self._kept(rule), exported, Run(self.options)),
+            encoding=lambda: family.encoding(self._kept(rule), exported, Run(self.options), search.certificate),
             **run.stamp(),
         )
         if rule is None:

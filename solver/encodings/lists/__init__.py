@@ -1,0 +1,1 @@
+"""Searching, comparing and encoding list programs."""

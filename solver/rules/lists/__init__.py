@@ -1,0 +1,1 @@
+"""List programs: a language of declared steps, and chains of them."""
