@@ -17,6 +17,7 @@ class Measured:
     megabytes: float | None = None
     result: object = None
     failure: str | None = None
+    first_seconds: float | None = None
 
     def __str__(self):
         return self.failure or duration(self.seconds)
@@ -45,7 +46,8 @@ def measure(call, limit, repeat_within=0.3, warm_up=None):
         except MemoryError:
             sender.send(Measured(sum(times) or time.perf_counter() - started, failure="out of memory"))
         else:
-            sender.send(Measured(min(times), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024, result))
+            megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+            sender.send(Measured(min(times), megabytes, result, first_seconds=times[0]))
 
     process = context.Process(target=child)
     process.start()

@@ -6,10 +6,15 @@ from support import stored, table_of
 
 import solver
 from solver import Budget, InputError, Options, check_proof
+from solver.rules.lists.loading import parse_language
 
 TABLE = table_of([(0, 0, 0), (0, 1, 1), (1, 0, 1), (1, 1, 0), (1, 1, 1)])
 EDGES = solver.Cover.of({f"t{v}": [edge for edge in combinations(range(5), 2) if v in edge] for v in range(5)})
 POOL = [(word, word[::-1]) for word in product([1, 2], repeat=3)]
+FEW = parse_language("""[steps]
+reverse = { kind = "gather", slices = "::-1" }
+sort_desc = { kind = "sort", descending = true }
+increment = { kind = "map", value = "v + 1" }""")
 ANSWERS = {
     "permutation": lambda: solver.teach_permutation(5, 2),
     "one symbol": lambda: solver.teach_permutation(3, 1),
@@ -21,6 +26,12 @@ ANSWERS = {
     "dimensions": lambda: solver.dimensions(TABLE),
     "cover": lambda: solver.minimise_suite(EDGES),
     "cover apart": lambda: solver.minimise_suite(EDGES, identify=True),
+    "list fit": lambda: solver.VersionSpace(solver.Lists(1, language=FEW), [([1], [1])]).fit(count=True),
+    "list equality": lambda: solver.prove_equal(solver.Lists(language=FEW), "reverse", "sort_desc"),
+    "list lesson": lambda: solver.teach_rule(solver.Lists(1, language=FEW, max_length=3), "reverse"),
+    "by lengths": lambda: solver.prove_task(solver.Lists(language=FEW), [([1, 2], [1, 2, 1])]),
+    "by value map": lambda: solver.prove_task(solver.Lists(language=FEW), [([1, 2], [0, 1])]),
+    "by states": lambda: solver.prove_task(solver.Lists(language=FEW), [([1, 2, 3], [2, 1, 3])]),
 }
 
 

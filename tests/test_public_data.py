@@ -52,3 +52,10 @@ def test_known_classes(data):
         assert solver.identify(table).size == facts["min_test_cover"]
         if facts[names["nctd"]] is not None:
             assert solver.dimensions(table).dimensions == {key: facts[name] for key, name in names.items()}, path
+
+
+def test_list_functions_in_the_base_language(data):
+    folder = data / "list-functions"
+    for facts in json.loads((folder / "base-language.json").read_text())["concepts"].values():
+        answer = solver.VersionSpace(solver.Lists(6), solver.read_task(folder / facts["file"]).examples).cheapest()
+        assert (answer.cost, answer.stopped) == (facts["shortest"], None), facts["file"]

@@ -27,7 +27,7 @@ def add_list_flags(parser: Parser, *, slack: bool = False, domain: bool = False)
 
 def lists_from(arguments: argparse.Namespace) -> "solver.Lists":
     given: dict[str, Any] = {key: getattr(arguments, key) for key in ("language", "slack", "max_length", "values")}
-    without = re.split(r"[\s,;]+", ",".join(arguments.without))
+    without = re.findall(r"[^\s,;]+", ",".join(arguments.without))
     return solver.Lists(
         arguments.depth, without=without, **{key: value for key, value in given.items() if value is not None}
     )

@@ -16,7 +16,7 @@ from solver.encodings.lists.value_maps import ValueMaps
 from solver.encodings.unreachable import horn
 from solver.encodings.unreachable.automaton import length_certificate
 from solver.encodings.unreachable.guesses import map_invariants, order_clash
-from solver.encodings.unreachable.words import construct
+from solver.encodings.unreachable.words import construct, without_loops
 from solver.rules.lists.language import Language, Program, apply
 from solver.rules.lists.measures import Measures, length_measures, map_measures
 from solver.rules.lists.split import Case, cases
@@ -71,7 +71,7 @@ class Prover:
             cost += 1
         unmoved = all(given == wanted for given, wanted in case.examples)
         moves = () if unmoved else construct(self.language, case.examples, run)
-        return None if moves is None else moves + maps.program((1, 0), lines[0], cost)
+        return None if moves is None else without_loops(moves, case.examples) + maps.program((1, 0), lines[0], cost)
 
     def _attempt(self, step: Callable[[Run], Any], work: float | None) -> Any:
         """What `step` returns, or None if it is refuted or needs more work."""

@@ -131,6 +131,8 @@ def _answer(
         if target is not None:
             problem |= {"rule": target, "rule_language": family.language.whole().declaration()}
         claim = {key: getattr(answer, key) for key in ("status", "cost", "lower_bound", "depth")}
+        if answer.status == "feasible":  # The program answers the question, and the bound would be slow to check.
+            claim["lower_bound"] = 0
         return make_proof(
             "reach-lists",
             answer.engine,

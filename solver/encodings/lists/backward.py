@@ -6,17 +6,19 @@ cell enters the sort, with the test that the sorted result has to pass.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, compress, repeat
-from operator import add, eq
+from operator import add, eq, itemgetter
 from typing import Any
 
 from solver.core.budget import Budget
-from solver.encodings.lists.lengths import Edge, LengthGraph, Lengths
+from solver.encodings.lists.lengths import Edge, LengthGraph, Lengths, spans
 from solver.encodings.lists.ranks import split
 from solver.encodings.lists.rows import Memory, Rows, Shelf, chunks
 from solver.rules.lists.language import Program
 
 _GROWTH, _BAG_WORK = 2.8, 6
+_LARGE = 15_000
 KNOWN = bytes([0] + [255] * 255)
 
 
@@ -40,15 +42,19 @@ class SortGoal:
 
 
 class Level:
-    """The nodes at some lengths whose cheapest way to the target has exactly some cost."""
+    """The nodes at some lengths whose cheapest way to the target has exactly some cost.
 
-    __slots__ = ("bags", "heaviest", "lengths", "patterns", "shelf", "sources")
+    The patterns of a `large` level are listed only when they are needed: a join can do with its `sources`.
+    """
+
+    __slots__ = ("bags", "heaviest", "large", "lengths", "listed", "monotone", "patterns", "shelf", "sources")
     shelf: Shelf
     heaviest: int
 
     def __init__(self, lengths: Lengths) -> None:
-        self.lengths = lengths
+        self.lengths, self.large, self.listed = lengths, False, False
         self.patterns: list[bytes] = []
+        self.monotone: list[bytes] | None = None
         self.bags: dict[SortGoal, list[bytes]] = {}
         self.sources: list[tuple[Edge, Level]] = []
 
@@ -61,24 +67,28 @@ class Backward:
         self._bags: dict[tuple[Lengths, SortGoal], set[bytes]] = {}
         self._goals: set[tuple[Lengths, bytes, SortGoal | None]] = set()
 
-    def level(self, lengths: Lengths, cost: int) -> Level | None:
-        """None if it is empty."""
+    def level(self, lengths: Lengths, cost: int, lazily: bool = False) -> Level | None:
+        """None if it is known to be empty. With `lazily`, a large level may come without its patterns."""
         levels = self._levels.setdefault(lengths, [])
         while len(levels) <= cost:
+            if levels and (last := levels[-1]) and not last.listed:
+                self._list_patterns(last)
             levels.append(self._build(lengths, len(levels)) if self.graph.within(lengths, len(levels)) else None)
-        return levels[cost]
+        if (level := levels[cost]) and not (lazily or level.listed):
+            self._list_patterns(level)
+        return level
 
     def work(self, lengths: Lengths, cost: int) -> float:
-        """A guess at the size of the level before this one, or 0 if this one is built already."""
+        """A guess at the nodes that asking for this level would add, over the growth from one level to the next."""
         levels = self._levels.get(lengths, ())
         if not levels or len(levels) > cost or (last := levels[-1]) is None:
             return 0
-        nodes = len(last.patterns) + _BAG_WORK * sum(map(len, last.bags.values()))
-        return nodes * _GROWTH ** min(cost - len(levels), 50)
+        patterns = len(last.patterns) if last.listed else _size_of_sources(last) / _GROWTH
+        listed = patterns / _GROWTH if last.large else patterns
+        return (listed + _BAG_WORK * sum(map(len, last.bags.values()))) * _GROWTH ** min(cost - len(levels), 50)
 
     def _build(self, lengths: Lengths, cost: int) -> Level | None:
         level = Level(lengths)
-        found: set[Any] = set() if cost else {b"".join(self.target)}
         for edge in self.graph.edges(lengths):
             if edge.cost <= cost and (later := self.level(edge.after, cost - edge.cost)):
                 level.sources.append((edge, later))
@@ -87,20 +97,27 @@ class Backward:
         for edge, later in level.sources:
             if edge.sorts:
                 self._cross_sort(edge, later, level)
-                continue
-            for rows in later.shelf.rows(self.budget):
-                found.update(patterns_before(edge, rows))
-            if later.bags:
+            elif later.bags:
                 self._carry_bags(edge, later, level)
-        seen = self._patterns.setdefault(lengths, set())
-        found.discard(None)
-        level.patterns = list(found - seen)
-        seen.update(level.patterns)
-        level.shelf = Shelf(level.patterns, sum(lengths))
         if level.bags:
             level.heaviest = max(b"".join(chain.from_iterable(level.bags.values())), default=0)
-        self.memory.hold(len(level.patterns) + sum(map(len, level.bags.values())), sum(lengths))
-        return level if level.patterns or level.bags else None
+            self.memory.hold(sum(map(len, level.bags.values())), sum(lengths))
+        level.large = cost > 0 and any(self.target) and _size_of_sources(level) > _LARGE
+        if not level.large:
+            self._list_patterns(level, () if cost else [b"".join(self.target)])
+        return level if level.large or level.patterns or level.bags else None
+
+    def _list_patterns(self, level: Level, known: Iterable[bytes] = ()) -> None:
+        found: set[Any] = set(known)
+        for edge, later in level.sources:
+            for rows in () if edge.sorts else later.shelf.rows(self.budget):
+                found.update(patterns_before(edge, rows))
+        seen = self._patterns.setdefault(level.lengths, set())
+        found.discard(None)
+        level.patterns, level.listed = list(found - seen), True
+        seen.update(level.patterns)
+        level.shelf = Shelf(level.patterns, sum(level.lengths))
+        self.memory.hold(len(level.patterns), sum(level.lengths))
 
     def _carry_bags(self, edge: Edge, later: Level, level: Level) -> None:
         goals = list(chain.from_iterable(map(repeat, later.bags, map(len, later.bags.values()))))
@@ -173,15 +190,27 @@ class Backward:
         raise AssertionError
 
 
+def _size_of_sources(level: Level) -> int:
+    return sum([len(later.patterns) for edge, later in level.sources if not edge.sorts])
+
+
 def monotone_patterns(edge: Edge, later: Level, budget: Budget) -> Iterator[tuple[bytes, bytes]]:
     """The patterns of `later` that a sorting edge can lead to, each with what it asks of the sorted state."""
-    for rows in later.shelf.rows(budget):
+    if later.monotone is None:  # A look at one example rules most out, whichever way the edge sorts.
+        span = max(spans(later.lengths), key=lambda span: span.stop - span.start, default=slice(0))
+        later.monotone = []
+        for rows in later.shelf.rows(budget):
+            parts = map(bytes.translate, map(itemgetter(span), rows.states), repeat(None), repeat(b"\0"))
+            later.monotone += compress(rows.states, map(_is_monotone, parts))
+    for rows in chunks(later.monotone, sum(later.lengths), budget):
         for successor, pattern in zip(rows.states, patterns_before(edge, rows)):
-            if pattern is not None:
-                known = pattern.translate(None, b"\0")
-                # A look at the start rules most out, and is cheaper than sorting.
-                if (len(known) < 3 or known[0] <= known[1] <= known[2]) and bytes(sorted(known)) == known:
-                    yield successor, pattern
+            if pattern is not None and bytes(sorted(known := pattern.translate(None, b"\0"))) == known:
+                yield successor, pattern
+
+
+@lru_cache(1 << 16)
+def _is_monotone(codes: bytes) -> bool:
+    return bytes(sorted(codes)) in (codes, codes[::-1])
 
 
 def is_even(weights: bytes, lengths: Lengths) -> bool:

@@ -11,25 +11,29 @@ from solver.encodings.lists.lengths import spans
 from solver.encodings.lists.space import Space
 
 Match = tuple[list[bytes], bytes, SortGoal | None]
-# Above this many states, an AND of bit sets costs more than splitting the join by one example first.
-_LARGE = 4096
 
 
-def matches(states: list[bytes], reshaped: int, level: Level, space: Space) -> Iterator[Match]:
+def matches(states: list[bytes], reshaped: int, level: Level, space: Space, bags_only: bool = False) -> Iterator[Match]:
     """For each node that some states match: those states, the node, and its goal if it is a bag.
 
     Where only the multiset matters, only the first `reshaped` states are looked at.
     """
-    wild = [pattern for pattern in level.patterns if 0 in pattern]
-    if len(wild) < len(level.patterns):
-        small, large = sorted([states, level.patterns], key=len)
+    patterns = [] if bags_only else level.patterns
+    wild = [pattern for pattern in patterns if 0 in pattern]
+    if len(wild) < len(patterns):
+        small, large = sorted([states, patterns], key=len)
         for state in sorted(set(small).intersection(large)):
             yield [state], state, None
-    if wild:
-        longest_first = sorted(spans(level.lengths), key=lambda span: span.start - span.stop)
-        yield from _match_patterns(states, wild, longest_first, space.budget)
+    if not wild and not level.bags:
+        return
+    columns = _Columns(states)
+    for start in range(0, len(wild), 1024):
+        space.budget.check()
+        for pattern in wild[start : start + 1024]:
+            if chosen := columns.matching(pattern):
+                yield columns.listed(chosen), pattern, None
     if level.bags:
-        yield from _match_bags(_Columns(states), reshaped, level, space.target, space.budget)
+        yield from _match_bags(columns, reshaped, level, space.target, space.budget)
 
 
 @cache
@@ -49,8 +53,8 @@ class _Columns(dict[int, int]):
         self[key] = holders = int(self._cells[cell :: self._width].translate(_digits_for(code)), 2)
         return holders
 
-    def matching(self, pattern: bytes, first_cell: int = 0) -> int:
-        left, key = self.everyone, 256 * first_cell
+    def matching(self, pattern: bytes) -> int:
+        left, key = self.everyone, 0
         for code in pattern:
             if code and not (left := left & self[key + code]):
                 break
@@ -59,30 +63,6 @@ class _Columns(dict[int, int]):
 
     def listed(self, chosen: int) -> list[bytes]:
         return [self.states[row] for row in members(chosen)]
-
-
-def _match_patterns(states: list[bytes], patterns: list[bytes], splits: list[slice], budget: Budget) -> Iterator[Match]:
-    columns = _Columns(states)
-    if len(states) <= _LARGE or not splits:
-        for start in range(0, len(patterns), 1024):
-            budget.check()
-            for pattern in patterns[start : start + 1024]:
-                if chosen := columns.matching(pattern):
-                    yield columns.listed(chosen), pattern, None
-        return
-    span, *rest = splits
-    groups: dict[bytes, list[bytes]] = {}
-    for pattern in patterns:
-        groups.setdefault(pattern[span], []).append(pattern)
-    for part, group in groups.items():
-        budget.check()
-        if chosen := columns.matching(part, span.start):
-            if len(group) * len(states) > 2000 * chosen.bit_count():
-                yield from _match_patterns(columns.listed(chosen), group, rest, budget)
-                continue
-            for pattern in group:
-                if exact := columns.matching(pattern):
-                    yield columns.listed(exact), pattern, None
 
 
 def _match_bags(

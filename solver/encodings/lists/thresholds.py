@@ -82,7 +82,7 @@ class ChainModel:
                 self._add_prefixes(node, batch, batch.states, batch.states, ())
         for cost in range(total + 1):
             for (reached, _), node in list(self.nodes.items()):
-                if reached == cost:
+                if reached == cost and node.entries:
                     self._add_exits(node, cost)
         self._add_flow()
 

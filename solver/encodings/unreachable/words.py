@@ -100,6 +100,17 @@ def construct(language: Language, examples: Sequence[Example], run: Run) -> Prog
     return None
 
 
+def without_loops(program: Program, examples: Sequence[Example]) -> Program:
+    """Without any run of steps that leaves the examples' lists as it found them."""
+    state = tuple(example.input for example in examples)
+    path: dict[tuple[Values, ...], Step | None] = {state: None}
+    for step in program:
+        path.setdefault(state := tuple(map(step.apply, state)), step)
+        while next(reversed(path)) != state:
+            path.popitem()
+    return tuple(filter(None, path.values()))
+
+
 _Plan = tuple[Program, Program, _Table, list[object], list[object]]
 
 
