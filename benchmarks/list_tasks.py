@@ -53,9 +53,8 @@ def task(kind, depth, seed, language=BASE, lengths=(3, 4, 5, 6)):
 
 def deepest():
     """Tasks of true depth 22 on lengths 5 to 8. They take too long to grow, so their shortest programs are listed."""
-    names = dict(
-        zip("vlrdesp", "reverse rotate_left rotate_right duplicate every_second swap_ends pairwise_swap".split())
-    )
+    names = {"v": "reverse", "l": "rotate_left", "r": "rotate_right", "d": "duplicate", "e": "every_second"}
+    names |= {"s": "swap_ends", "p": "pairwise_swap"}
     words = {
         1: "psdsrsverrpvrsdpsplspl",
         2: "lpllllvprsrrplllsprrsr",

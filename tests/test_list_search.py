@@ -1,6 +1,10 @@
 """Each engine against brute force: the cheapest program, rivals, counts and mislabelled examples."""
 
+import os
 import random
+import subprocess
+import sys
+from functools import partial
 from unittest.mock import patch
 
 import pytest
@@ -142,3 +146,15 @@ def test_a_limit_is_never_a_proof(engine):
 def test_lone_numbers_are_shown_as_written():
     answer = VersionSpace(Lists(), [([1, 9, 3], 9), ([4, 2], 4)]).fit(predict=[[0, 8, 1]])
     assert (answer.rule, answer.predictions) == ("keep_max", (8,))
+
+
+def test_ties_break_the_same_way_in_every_process():
+    script = """
+import random, solver
+for seed in range(60):
+    rng, family = random.Random(seed), solver.Lists()
+    rule, given = tuple(rng.choices(family.language.steps, k=9)), tuple(rng.sample(range(20), 6))
+    print(solver.VersionSpace(family, [(given, family.run(rule, given))]).cheapest().rule)
+"""
+    run = partial(subprocess.check_output, [sys.executable, "-c", script])
+    assert run(env=os.environ | {"PYTHONHASHSEED": "1"}) == run(env=os.environ | {"PYTHONHASHSEED": "2"})

@@ -7,7 +7,7 @@ cell enters the sort, with the test that the sorted result has to pass.
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, compress, repeat
+from itertools import chain, compress, filterfalse, repeat
 from operator import add, eq, itemgetter
 from typing import Any
 
@@ -63,7 +63,7 @@ class Backward:
     def __init__(self, graph: LengthGraph, target: Sequence[bytes], budget: Budget, memory: Memory) -> None:
         self.graph, self.target, self.budget, self.memory = graph, target, budget, memory
         self._levels: dict[Lengths, list[Level | None]] = {}
-        self._patterns: dict[Lengths, set[bytes]] = {}
+        self._patterns: dict[Lengths, set[bytes | None]] = {}
         self._bags: dict[tuple[Lengths, SortGoal], set[bytes]] = {}
         self._goals: set[tuple[Lengths, bytes, SortGoal | None]] = set()
 
@@ -108,13 +108,15 @@ class Backward:
         return level if level.large or level.patterns or level.bags else None
 
     def _list_patterns(self, level: Level, known: Iterable[bytes] = ()) -> None:
-        found: set[Any] = set(known)
-        for edge, later in level.sources:
-            for rows in () if edge.sorts else later.shelf.rows(self.budget):
-                found.update(patterns_before(edge, rows))
-        seen = self._patterns.setdefault(level.lengths, set())
-        found.discard(None)
-        level.patterns, level.listed = list(found - seen), True
+        parts = (
+            patterns_before(edge, rows)
+            for edge, later in level.sources
+            if not edge.sorts
+            for rows in later.shelf.rows(self.budget)
+        )
+        found: dict[Any, None] = dict.fromkeys(chain(known, chain.from_iterable(parts)))
+        seen = self._patterns.setdefault(level.lengths, {None})
+        level.patterns, level.listed = list(filterfalse(seen.__contains__, found)), True
         seen.update(level.patterns)
         level.shelf = Shelf(level.patterns, sum(level.lengths))
         self.memory.hold(len(level.patterns), sum(level.lengths))

@@ -1,11 +1,11 @@
 """The search from the inputs on. Work is put off until a total cost is asked for that could use it."""
 
-from collections.abc import Callable, Iterator
-from itertools import compress, repeat
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, compress, repeat
 from operator import eq
 
 from solver.encodings.lists.lengths import Edge
-from solver.encodings.lists.rows import Shelf, chunks
+from solver.encodings.lists.rows import Shelf, chunks, discard_all
 from solver.encodings.lists.space import Group, Sieve, Space
 from solver.rules.lists.language import Program
 
@@ -24,7 +24,7 @@ class Batch:
     def __init__(self, group: Group, cost: int) -> None:
         self.group, self.cost = group, cost
         self.sources: list[tuple[Edge | Sieve, Batch]] = []
-        self.sifted: set[bytes] = set()
+        self.sifted: list[bytes] = []
         self.expanded = False
         self.sieved = 0
 
@@ -34,8 +34,8 @@ class Forward:
         self.space = space
         self._tips: dict[int, list[Batch]] = {}
         self._waiting: dict[int, dict[Group, Batch]] = {}
-        self._seen: dict[Group, list[tuple[int, set[bytes]]]] = {}
-        self._batch(space.start, 0).sifted.add(space.ranks.start)
+        self._seen: dict[Group, list[tuple[int, dict[bytes, None]]]] = {}
+        self._batch(space.start, 0).sifted.append(space.ranks.start)
 
     def _batch(self, group: Group, cost: int) -> Batch:
         waiting = self._waiting.setdefault(cost, {})
@@ -89,38 +89,42 @@ class Forward:
         for group, states in found.items():
             batch = self._batch(group, source.cost + sieve.cost)
             batch.sources.append((sieve, source))
-            batch.sifted.update(states)
+            batch.sifted += states
 
     def _build(self, batch: Batch) -> list[Batch]:
         """The batch with its states, unless none is new."""
         space, seen = self.space, self._seen.setdefault(batch.group, [])
-        budget, width = space.budget, sum(batch.group.lengths)
-        reordered: set[bytes] = set()
-        reshaped = batch.sifted
-        for edge, source in batch.sources:
-            if isinstance(edge, Sieve):
-                continue
-            uniform, permutes = edge.uniform, edge.uniform and edge.before == edge.after
-            for rows in source.reshaped.rows(budget):
-                moved = space.move(edge, rows)
-                (reordered if permutes else reshaped).update(moved if uniform else space.alive(moved))
-            for rows in () if edge.sorts else source.reordered.rows(budget):
-                moved = rows.gather(edge.sources)
-                (reordered if uniform else reshaped).update(moved if uniform else space.alive(moved))
-        reshaped -= reordered
+        width = sum(batch.group.lengths)
+        # Dictionaries keep their order whatever the hash seed, so ties always break the same way.
+        reordered = dict.fromkeys(chain.from_iterable(self._moved(batch, keeping=True)))
+        reshaped = dict.fromkeys(chain(batch.sifted, chain.from_iterable(self._moved(batch, keeping=False))))
+        discard_all(reshaped, reordered)
         for cost, states in seen:
             if cost <= batch.cost:
-                reordered -= states
-                reshaped -= states
+                discard_all(reordered, states)
+                discard_all(reshaped, states)
         if not reordered and not reshaped:
             return []
         batch.reordered, batch.reshaped = Shelf(list(reordered), width), Shelf(list(reshaped), width)
         batch.states = batch.reshaped.states + batch.reordered.states
         reordered |= reshaped
-        reshaped.clear()
         seen.append((batch.cost, reordered))
         space.memory.hold(len(batch.states), width)
         return [batch]
+
+    def _moved(self, batch: Batch, keeping: bool) -> Iterator[Iterable[bytes]]:
+        """What the moves into a batch give: the states that have a cheaper twin if `keeping`, and else the rest."""
+        space = self.space
+        for edge, source in batch.sources:
+            if isinstance(edge, Sieve):
+                continue
+            uniform = edge.uniform
+            if keeping == (uniform and edge.before == edge.after):
+                for rows in source.reshaped.rows(space.budget):
+                    yield space.move(edge, rows) if uniform else space.alive(space.move(edge, rows))
+            if keeping == uniform and not edge.sorts:
+                for rows in source.reordered.rows(space.budget):
+                    yield rows.gather(edge.sources) if uniform else space.alive(rows.gather(edge.sources))
 
     def path(self, batch: Batch, state: bytes) -> Program:
         """The steps that lead to a state."""

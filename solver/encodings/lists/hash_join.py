@@ -129,7 +129,7 @@ class _BitSets:
                     left = left[alive]
             for number, bits in zip(numbers, left):
                 for state in numpy.unpackbits(bits.view(numpy.uint8)).nonzero()[0]:
-                    return state, patterns.listed[number]
+                    return int(state), patterns.listed[number]
         return None
 
 

@@ -59,6 +59,12 @@ def _chunks(states: Sequence[bytes], width: int, size: int, budget: Budget) -> I
         yield Rows(states[start : start + size], width)
 
 
+def discard_all(states: dict[bytes, None], others: dict[bytes, None]) -> None:
+    if states:
+        for state in states.keys() & others.keys():
+            del states[state]
+
+
 class Shelf:
     """States that are gathered from several times. The tables of a few are worth keeping."""
 

@@ -38,14 +38,15 @@ _TUNING = (
     "search_branching:FIXED_SEARCH linearization_level:0 cp_model_probing_level:0 symmetry_level:0 "
     "use_sat_inprocessing:false"
 )
-_LONGEST_TABLE = 4
+_LONGEST_TABLES = 9
 _TRACKS_A_ROUND = 2
+_LONGEST_REWRITE = 3
 
 
 def table_costs(total: int) -> tuple[int, int]:
     """How much of each end is a table of all short programs. The solver always has a quarter or more in between."""
-    each = min(total * 3 // 8, _LONGEST_TABLE)
-    return each, each
+    both = min(total * 3 // 4, _LONGEST_TABLES)
+    return both // 2, both - both // 2
 
 
 class _Prefix(NamedTuple):
@@ -85,6 +86,8 @@ class ChainModel:
                 if reached == cost and node.entries:
                     self._add_exits(node, cost)
         self._add_flow()
+        for node in self.nodes.values():
+            self._forbid_repeats(node)
 
     def _node(self, cost: int, lengths: Lengths) -> _Node | None:
         """None where no program of the total cost can pass."""
@@ -137,6 +140,22 @@ class ChainModel:
         for node in nodes:
             exits = [step[0] for step in node.steps] + [suffix[0] for suffix in node.suffixes]
             model.exactly_ones += [[~node.here, *node.entries], [~node.here, *exits]]
+
+    def _forbid_repeats(self, start: _Node) -> None:
+        """A run of gathers is needless if an earlier one, no longer and no dearer, has its wiring."""
+        cells = tuple(range(sum(start.lengths)))
+        least = {(start.lengths, cells): 0}
+        runs: list[tuple[list[int], int, _Node, tuple[int, ...]]] = [([], 0, start, cells)]
+        for clause, cost, node, wiring in runs:
+            self.space.budget.check()
+            for literal, edge, following in node.steps if len(clause) < _LONGEST_REWRITE else ():
+                if not edge.sorts:
+                    composed, price = tuple(map(wiring.__getitem__, edge.sources)), cost + edge.cost
+                    if least.get((edge.after, composed), price + 1) <= price:
+                        self.model.clauses.append([*clause, ~literal])
+                    else:
+                        least[edge.after, composed] = price
+                        runs.append(([*clause, ~literal], price, following, composed))
 
     def add_track(self, track: Track) -> None:
         """Each marked cell of the target must come from a marked cell of the input. A bit means "must be marked"."""
