@@ -33,6 +33,7 @@ UNREACHABLE = {
     "negated": ([([1, 2, 5], [-1, -2, -5])], []),
     "three copies": ([([1, 2], [1, 2] * 3)], []),
     "swapped ends": (shown("swap_ends"), only(*PERMUTING)),
+    "the last": (shown("keep_last"), ["keep_last", "every_second"]),
     "no steps": ([([1, 2], [2, 1])], only()),
 }
 

@@ -142,7 +142,7 @@ class Prover:
         if not work:
             if clash := self._attempt(lambda run: order_clash(case.examples, run.budget), 20_000):
                 yield {"argument": "order", "examples": clash[0], "thresholds": clash[1]}
-            yield {"argument": "positions", "examples": self.everything}
+            yield from ({"argument": name, "examples": self.everything} for name in ("positions", "survivors"))
         subsets = self._subsets(case.examples, 3) if work else [self.everything]
         for argument, subset in [("group", self.everything)] * bool(work) + [
             ("states" if work else "copies", s) for s in subsets

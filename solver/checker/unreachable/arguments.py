@@ -81,6 +81,7 @@ _ABOUT_THE_TASK: dict[str, Argument] = {
 _ABOUT_MOVES: dict[str, Argument] = {
     "order": arrangements.check_order,
     "positions": arrangements.check_positions,
+    "survivors": arrangements.check_survivors,
     "copies": arrangements.check_copies,
     "states": arrangements.check_states,
     "group": arrangements.check_group,

@@ -52,6 +52,22 @@ def check_positions(certificate: Data, language: Language, examples: Sequence[Ex
     return f"{reason}, and after a sort the outputs for length {ranked} would all rise and fall in the same places"
 
 
+def check_survivors(certificate: Data, language: Language, examples: Sequence[Example], run: Run) -> str:
+    """A step that sorts keeps every value or one extreme, so it suffices that no other step drops an element."""
+    for step in language.moves:
+        if (gather := step.gather) and not step.sorts:
+            require(gather.constant, f"the slices of {step.name} depend on the length")
+            # Beyond these lengths, a longer list only repeats the pattern in its middle.
+            for length in range(2 * gather.reach + 3 * gather.grain + 1):
+                run.budget.check(length / 100)
+                require(len(_reads(step, length)) == length, f"{step.name} drops an element of a list of {length}")
+    for given, wanted in examples:
+        if given and set(wanted) not in (set(given), {min(given)}, {max(given)}):
+            return f"the steps keep all the values of {show(given)} or only an extreme one, and the output does neither"
+    require(False, "each output holds all of its input's values, or only the least or greatest")
+    raise AssertionError
+
+
 def check_copies(certificate: Data, language: Language, examples: Sequence[Example], run: Run) -> str:
     live = live_lengths(certificate["lengths"], language, examples, run)
     for place, (given, wanted) in enumerate(examples):
