@@ -4,6 +4,7 @@ import argparse
 import json
 from dataclasses import asdict
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 from list_tasks import BASE, KINDS, deepest, task
@@ -65,14 +66,14 @@ class Race:
         for kind in KINDS:
             print_header(f"Tasks: {kind}", "true depth", *ENGINES, "auto, first call", "cpsat's lead", "auto's lead")
             running = list(ENGINES)
-            for depth in depths:
+            for depth, following in pairwise([*depths, 0]):
                 tasks = self.tasks(kind, depth)
                 runs = {engine: self.run("depths", kind, depth, engine, tasks) for engine in running}
                 leads = [lead(runs.get("enumerate"), runs.get(engine)) for engine in ("cpsat", "auto")]
                 first = duration(runs["auto"].first_seconds) if "auto" in runs else ""
                 print_row(depth, *(cell(runs.get(engine)) for engine in ENGINES), first, *leads)
-                # Each grows about fourfold a level, so one that is near the limit is not run again.
-                running = [engine for engine in running if runs[engine].seconds < self.limit / 3]
+                # An engine that would be far past the limit at the next depth is not run again.
+                running = [name for name in running if runs[name].seconds * 3 ** (following - depth) < 1.5 * self.limit]
 
     def variations(self, depth):
         engines = ("enumerate", "cpsat", "auto")
