@@ -1,0 +1,11 @@
+; A length and a position at which two programs differ
+(declare-const v0 Int)
+(declare-const v1 Int)
+(define-fun t0 () Int (let ((p 0) (q (- (- v0 1) (- 1)))) (ite (> p q) p q)))
+(define-fun t1 () Int (let ((p 0) (q (- (- t0 1) (- 1)))) (ite (> p q) p q)))
+(define-fun t2 () Int (+ (- t0 1) (* (- 1) v1)))
+(define-fun t3 () Int (+ (- v0 1) (* (- 1) t2)))
+(assert (and (<= 0 v0) (<= 0 v1)))
+(assert (or (distinct t1 v0) (and (< v1 t1) (distinct t3 v1))))
+(check-sat)
+(get-value (v0 v1))
