@@ -27,7 +27,7 @@ def _ask(arguments: Namespace, options: Options) -> Answer:
     if (arguments.equal or arguments.rule is not None) and (arguments.task or arguments.example):
         raise InputError("give a task, --rule or --equal, but only one of them")
     if arguments.equal:
-        reject_unused(arguments, "rule depth", "to --equal")
+        reject_unused(arguments, "rule depth max-bits", "to --equal")
         return solver.prove_equal(lists_from(arguments), *arguments.equal, options=options)
     if arguments.rule is not None:
         return solver.prove_rule(lists_from(arguments), arguments.rule, options=options)

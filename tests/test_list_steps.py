@@ -84,7 +84,7 @@ def test_bad_rules(text, message):
         ('{ kind = "gather", slices = "::0" }', "steps.f.slices: the stride"),
         ('{ kind = "gather", slices = "3" }', "not a slice"),
         ('{ kind = "gather", slices = ":9999" }', "above the limit"),
-        ('{ kind = "map", value = "w + 1" }', "steps.f.value: unknown variable 'w'"),
+        ('{ kind = "map", value = "z + 1" }', "steps.f.value: unknown variable 'z'"),
         ('{ kind = "map", value = "v / 2" }', "is not allowed"),
         ('{ kind = "map", value = "open(v)" }', "is not allowed"),
         ('{ kind = "map", value = "v +" }', "not an expression"),

@@ -24,17 +24,26 @@ def _program(language: Language, text: Data) -> Program:
 
 
 def _second_search(review: Review) -> str:
+    if "inference" in review.proof["engine"].of(str):
+        return "smt" if _depth(review) == 1 else "enumerate"
     return "cpsat" if "meet-in-the-middle" in review.proof["engine"].of(str) else "auto"
 
 
-def _depth(review: Review) -> int | None:
-    depth = review.proof["problem"]["depth"]
-    return None if depth.value is None else depth.whole()
+def _depth(review: Review, key: str = "depth") -> int | None:
+    bound = review.proof["problem"].get(key) if key == "max_bits" else review.proof["problem"][key]
+    return None if bound.value is None else bound.whole()
+
+
+def _require_in_scope(review: Review, language: Language, rule: Program) -> None:
+    depth, bits = _depth(review), _depth(review, "max_bits")
+    require(depth is None or language.size(rule) <= depth, f"a rule goes beyond the depth {depth}")
+    require(bits is None or cost(rule) <= bits, f"a rule costs more than {bits} bits")
 
 
 def _check_impossible(review: Review, language: Language, examples: Sequence[Example], subject: str) -> None:
-    depth, certificate = _depth(review), review.proof["bound"]
-    reach = "of any length" if depth is None else f"of cost {depth} or less"
+    depth, bits, certificate = _depth(review), _depth(review, "max_bits"), review.proof["bound"]
+    reach = "of any length" if depth is None else f"of {'length' if language.in_bits else 'cost'} {depth} or less"
+    reach += "" if bits is None else f" and at most {bits} bits"
     review.claim = f"no program {reach} over {counted(len(language.steps), 'step')} {subject}"
     review.mark("witness", "verified")
     if certificate.value is not None:
@@ -42,16 +51,16 @@ def _check_impossible(review: Review, language: Language, examples: Sequence[Exa
         review.mark("bound", "verified", f"{reason[0].upper()}{reason[1:]}.")
     else:
         require(
-            depth is not None or review.proof["problem"].get("errors").value,
+            (depth, bits) != (None, None) or review.proof["problem"].get("errors").value,
             "a claim about any depth needs a certificate",
         )
         review.compare_with_second_engine({"status": "impossible"}, _second_search(review))
 
 
-def _check_cost(review: Review, rule: Program) -> int:
-    claim, depth = review.proof["claim"], _depth(review)
+def _check_cost(review: Review, language: Language, rule: Program) -> int:
+    claim = review.proof["claim"]
     require(claim["cost"].whole() == cost(rule), f"the rule costs {cost(rule)}, not {claim['cost'].value}")
-    require(depth is None or cost(rule) <= depth, f"the rule costs more than the depth {depth}")
+    _require_in_scope(review, language, rule)
     return claimed_bound(claim, cost(rule))
 
 
@@ -68,9 +77,10 @@ def check_fit(review: Review) -> None:
         f"{review.proof['witness']['rule'].of(str)} fits, and nothing below cost {claim['lower_bound'].whole()} does"
     )
     rule, rival = check_witnesses(review, examples, language.parse, apply, _values)
-    expected: dict[str, object] = {"cheaper": None} if _check_cost(review, rule) else {}
+    expected: dict[str, object] = {"cheaper": None} if _check_cost(review, language, rule) else {}
     if claim["determined"].value is not None or claim["count"].value is not None:
         require(cost(rival or ()) <= claim["rival_limit"].whole(cost(rule)), "the rival costs more than the limit")
+        _require_in_scope(review, language, rival or ())
     if claim["determined"].value is not None and claim["determined"].of(bool):
         expected["determined"] = True
         review.claim += f"; it is determined up to cost {claim['rival_limit'].value}"
@@ -90,7 +100,8 @@ def check_reach(review: Review) -> None:
             all(apply(target, given) == wanted for given, wanted in examples), "an example does not follow the rule"
         )
     if claim["status"].value == "impossible":
-        require(claim["depth"].value == _depth(review), "the claim's depth is not the problem's")
+        claimed = claim["depth"].value, claim.get("max_bits").value
+        require(claimed == (_depth(review), _depth(review, "max_bits")), "the claim's depth is not the problem's")
         _check_impossible(review, language, examples, subject)
         return
     rule = _program(language, review.proof["witness"]["rule"])
@@ -100,7 +111,7 @@ def check_reach(review: Review) -> None:
     for number, (given, wanted) in enumerate(examples, 1):
         require(apply(rule, given) == wanted, f"the rule does not fit example {number}")
     review.mark("witness", "verified", "The rule was run on each example, and fits.")
-    expected |= {"cheaper": None} if _check_cost(review, rule) else {}
+    expected |= {"cheaper": None} if _check_cost(review, language, rule) else {}
     review.compare_with_second_engine(expected, _second_search(review))
 
 

@@ -7,26 +7,32 @@ from typing import Any
 import solver
 from solver.cli.flags import Parser, at_least
 
-FLAGS = "depth language without slack max-length values"
+FLAGS = "depth max-bits language without slack max-length values"
 
 
 def add_list_flags(parser: Parser, *, slack: bool = False, domain: bool = False) -> None:
     parser.set_defaults(slack=None, max_length=None, values=None)
     add = parser.add_argument_group("list programs").add_argument
-    add("--depth", type=at_least(0), metavar="D", help="the highest cost in scope; default: any")
-    add("--language", metavar="NAME|FILE", help="a bundled language or a TOML file; default: base")
+    add(
+        "--depth",
+        type=at_least(0),
+        metavar="D",
+        help="the highest cost, or with parameters the most steps; default: any",
+    )
+    add("--max-bits", type=at_least(0), metavar="B", help="with parameters, the highest cost; default: any")
+    add("--language", metavar="NAME|FILE", help="base, wide or a TOML file; default: base")
     add("--without", action="append", default=[], metavar="A,B", help="steps to remove")
     if slack:
-        add(
-            "--slack", type=at_least(0), metavar="S", help="without --depth, how much more a rival may cost; default: 1"
-        )
+        add("--slack", type=at_least(0), metavar="S", help="how much more a rival may cost; default: 1, or 4 bits")
     if domain:
         add("--max-length", type=at_least(0), metavar="N", help="of the inputs that are chosen; default: 8")
         add("--values", type=_values, metavar="LOW..HIGH", help="in the inputs that are chosen; default: 0..9")
 
 
 def lists_from(arguments: argparse.Namespace) -> "solver.Lists":
-    given: dict[str, Any] = {key: getattr(arguments, key) for key in ("language", "slack", "max_length", "values")}
+    given: dict[str, Any] = {
+        key: getattr(arguments, key) for key in ("language", "slack", "max_bits", "max_length", "values")
+    }
     without = re.findall(r"[^\s,;]+", ",".join(arguments.without))
     return solver.Lists(
         arguments.depth, without=without, **{key: value for key, value in given.items() if value is not None}

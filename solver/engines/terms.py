@@ -19,20 +19,18 @@ def term(expression: Expression, names: Mapping[str, str]) -> str:
     if sign == "if":
         return f"(ite {test(operands[0], names)} {term(operands[1], names)} {term(operands[2], names)})"
     left, right = term(operands[0], names), term(operands[-1], names)
-    if sign in ("+", "-", "*"):
+    if sign in ("+", "-", "*", "div", "mod"):
         return f"({sign} {left} {right})"
     if sign in ("min", "max"):
         return f"(let ((p {left}) (q {right})) (ite ({'<' if sign == 'min' else '>'} p q) p q))"
     if sign == "abs":
         return f"(abs {left})"
-    if (
-        not isinstance(constant := operands[1], int)
-        or not constant
-        or (sign == "**" and not 0 < constant <= _HIGHEST_POWER)
+    if not isinstance(constant := operands[1], int) or not (
+        0 <= constant <= _HIGHEST_POWER if sign == "**" else constant
     ):
         raise LimitReached("Z3 is not given division by a variable, or high powers")
     if sign == "**":
-        return f"(let ((p {left})) (* 1{' p' * constant}))"
+        return f"(let ((p {left})) (* 1 1{' p' * constant}))"
     if constant > 0:
         return f"({'div' if sign == '//' else 'mod'} {left} {right})"
     return f"(div (- {left}) {-constant})" if sign == "//" else f"(- (mod (- {left}) {-constant}))"

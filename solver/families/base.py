@@ -35,6 +35,8 @@ class Family(ABC, Generic[Rule]):
 
     name: str
     counts_cheaply = False
+    anytime = False  # Whether `cheapest` finds dear rules long before it has ruled the cheap ones out.
+    unit = ""
 
     def prepare(self, examples: Sequence[Example]) -> tuple["Family[Rule]", list[Example]]:
         """The family with whatever it learns from the examples' shape, and the examples in its own terms."""
@@ -76,9 +78,16 @@ class Family(ABC, Generic[Rule]):
     def scope(self) -> str:
         """In words, the rules that the search for the cheapest one ranges over."""
 
+    def all_inputs(self) -> str:
+        """In words, the inputs on which equal rules agree."""
+        return "all inputs"
+
     def advice(self) -> tuple[str, ...]:
         """What to try when nothing was found."""
         return ()
+
+    def in_scope(self, rule: Rule) -> bool:
+        return True
 
     @abstractmethod
     def limits(self) -> Iterator[float]:

@@ -5,7 +5,7 @@ import math
 import random
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from solver.core import limits
 from solver.core.answer import Encoding, counted
@@ -23,11 +23,18 @@ from solver.rules.lists import language as programs
 from solver.rules.lists.language import Language, Program, as_values
 from solver.rules.lists.steps import Step, Values
 
+if TYPE_CHECKING:
+    from solver.families.general_lists import GeneralSearches
+
 _SAMPLES_A_LENGTH = 40
+_SLACK_IN_BITS = 4
 
 
 class Lists(Family[Program]):
-    """Programs of cost at most `depth`, or of any cost. `max_length` and `values` bound the inputs that we choose."""
+    """Programs of cost at most `depth`, or of any cost. `max_length` and `values` bound the inputs that we choose.
+
+    Where costs are bits, `depth` bounds the number of steps, and `max_bits` the cost.
+    """
 
     name = "lists"
 
@@ -37,19 +44,29 @@ class Lists(Family[Program]):
         *,
         language: Language | File = "base",
         without: Iterable[str] = (),
-        slack: int = 1,
+        slack: int | None = None,
+        max_bits: int | None = None,
         max_length: int = 8,
         values: range = range(10),
     ) -> None:
-        if min(depth or 0, slack, max_length) < 0 or not values or values.step != 1:
-            raise InputError("the depth, slack and length cannot be negative, and the values must be a range")
-        limits.refuse_above(limits.RULE_STEPS, max(depth or 0, slack), "the depth or slack")
+        if min(depth or 0, slack or 0, max_bits or 0, max_length) < 0 or not values or values.step != 1:
+            raise InputError("the depth, slack, bits and length cannot be negative, and the values must be a range")
+        limits.refuse_above(limits.RULE_STEPS, max(depth or 0, slack or 0, max_bits or 0), "the depth, slack or bits")
         limits.refuse_above(limits.CHOSEN_LENGTH, max_length, "the length of a chosen input")
         self.language = language if isinstance(language, Language) else read_language(language)
         if without:
             self.language = self.language.without(without.split(",") if isinstance(without, str) else without)
-        self.depth, self.slack, self.max_length, self.values = depth, slack, max_length, values
+        self.anytime = in_bits = self.language.in_bits
+        if max_bits is not None and not in_bits:
+            raise InputError(f"{self.language} has no parameters, so its costs are not bits; bound its depth instead")
+        self.depth, self.max_bits, self.max_length, self.values = depth, max_bits, max_length, values
+        self.slack = (_SLACK_IN_BITS if in_bits else 1) if slack is None else slack
+        self.unit, highest = (" bits", max_bits) if in_bits else ("", depth)
+        self.most = math.inf if highest is None else highest
         self._fitting = Fitting(self.language)
+        self._general: GeneralSearches | None = None
+        if self.language.general:
+            self._general = load("solver.families.general_lists").GeneralSearches(self.language, depth)
         self._spelling: tuple[bool, type] = False, int
 
     def prepare(self, examples: Sequence[Example]) -> tuple["Lists", list[Example]]:
@@ -70,7 +87,9 @@ class Lists(Family[Program]):
     def restoring(self, steps: Iterable[Step]) -> "Lists":
         """The same family, with some removed steps put back."""
         names = [step.name for step in set(self.language.removed).difference(steps)]
-        return Lists(self.depth, language=self.language.whole().without(names), slack=self.slack)
+        return Lists(
+            self.depth, language=self.language.whole().without(names), slack=self.slack, max_bits=self.max_bits
+        )
 
     def example(self, rule: Program, given: Values) -> Example:
         if (output := self.run(rule, given)) is None:
@@ -106,29 +125,51 @@ class Lists(Family[Program]):
 
     def describe(self) -> dict[str, Any]:
         domain = {"max_length": self.max_length, "values": [self.values[0], self.values[-1]]}
-        return {"family": self.name, "language": self.language.declaration(), "depth": self.depth, "domain": domain}
+        reach = {"depth": self.depth} | ({"max_bits": self.max_bits} if self.language.in_bits else {})
+        return {"family": self.name, "language": self.language.declaration(), **reach, "domain": domain}
 
     def scope(self) -> str:
-        reach = "of any cost" if self.depth is None else f"up to cost {self.depth}"
-        bound = "" if self.language.transparent else f", whose products stay below 2^{limits.NUMBER_BITS}"
-        return f"programs {reach} in {self.language}{bound}"
+        reach = "of any cost" if self.most == math.inf else f"up to cost {self.most}{self.unit}"
+        if self.language.in_bits and self.depth is not None:
+            reach = f"of at most {counted(self.depth, 'step')}" + f" and {self.most} bits" * (self.most < math.inf)
+        return f"programs {reach} in {self.language}{self._bounds(', whose')}"
+
+    def all_inputs(self) -> str:
+        return "all inputs" + self._bounds(" on which")
+
+    def _bounds(self, opening: str) -> str:
+        lists = f" and lists within {limits.BUILT_LENGTH:,} elements plus ten times the input's" * self.language.general
+        return "" if self.language.transparent else f"{opening} products stay below 2^{limits.NUMBER_BITS}{lists}"
+
+    def advice(self) -> tuple[str, ...]:
+        whole_base = self.language.name == "base" and not self.language.removed
+        return ("the wide language has more steps, and parameters: try --language wide",) * whole_base
+
+    def in_scope(self, rule: Program) -> bool:
+        return self.cost(rule) <= self.most and (self.depth is None or self.language.size(rule) <= self.depth)
 
     def limits(self) -> Iterator[float]:
-        return count() if self.depth is None else iter(range(self.depth + 1))
+        return count() if self.most == math.inf else iter(range(int(self.most) + 1))
 
     def rival_limit(self, cheapest: float) -> float:
-        return cheapest + self.slack if self.depth is None else self.depth
+        if self.language.in_bits or self.depth is None:
+            return min(cheapest + self.slack, self.most)
+        return self.depth
 
     def rules(self, limit: float) -> Iterator[Program]:
         yield ()
-        for step in self.language.steps:
-            if step.cost <= limit:
-                yield from ((step, *rest) for rest in self.rules(limit - step.cost))
+        for price in range(1, int(limit) + 1):
+            for step in self.language.calls(price):
+                yield from filter(self.in_scope, ((step, *rest) for rest in self.rules(limit - price)))
 
     def cheapest(
         self, examples: Sequence[Example], search: Search[Program], run: Run, limit: float | None = None
     ) -> None:
-        most = min(math.inf if self.depth is None else self.depth, math.inf if limit is None else limit)
+        most = min(self.most, math.inf if limit is None else limit)
+        if self._general:
+            if not self._general.cheapest(examples, search, run, most):
+                search.impossible = "no program in scope fits"
+            return
         method = method_for(self.language, examples, run)
         schedule = Schedule(self.language, examples, search, run) if most == math.inf else None
         while search.lower_bound <= most:
@@ -150,6 +191,8 @@ class Lists(Family[Program]):
         search.impossible = f"no program of cost {most} or less fits"
 
     def fitting(self, examples: Sequence[Example], limit: float, run: Run) -> Iterator[Program]:
+        if self._general:
+            return self._general.fitting(examples, limit, run)
         return self._fitting.programs(examples, int(limit), run)
 
     def separate(self, first: Program, second: Program, run: Run) -> Values | None:
@@ -159,6 +202,8 @@ class Lists(Family[Program]):
         return equality.fingerprint(rule)
 
     def encoding(self, examples: Sequence[Example], limit: float, run: Run, certificate: Any = None) -> Encoding:
+        if self._general:
+            return self._general.encoding(examples, limit, run)
         if certificate:
             clauses: Encoding = load("solver.families.list_prover").horn_clauses(
                 self.language, examples, certificate, run
@@ -186,6 +231,6 @@ class Lists(Family[Program]):
         return list(dict.fromkeys(samples))
 
     def choose_inputs(self, rule: Program, rivals: Sequence[Program], count: int, run: Run) -> list[Values] | None:
-        choose = load("solver.encodings.lists.symbolic").teaching_inputs
+        choose = load("solver.encodings.lists.choosing").choose_inputs
         inputs: list[Values] | None = choose(rule, rivals, count, self.max_length, self.values, run)
         return inputs

@@ -51,7 +51,7 @@ def _ask_again(proof: Data, wanted: Collection[str], run: Run) -> dict[str, Any]
         fewer = lesson["size"] is not None and lesson["size"] < claim.get("lower_bound", 0)
         facts |= {"status": lesson["status"], "fewer": lesson["examples"] if fewer else None}
     elif "status" in wanted:
-        facts["status"] = ask(problem.get("depth").value, rival=False)["status"]
+        facts["status"] = ask(None, rival=False)["status"]
     if "cheaper" in wanted:
         facts["cheaper"] = ask(claim["lower_bound"] - 1, rival=False)["rule"]
     if "determined" in wanted or "count" in wanted:
@@ -70,15 +70,24 @@ def _pairs(examples: Data) -> list[tuple[Any, Any]]:
     return [(example["input"], example["output"]) for example in examples.value]
 
 
-def _family(problem: Data, depth: int | None) -> Family[Any]:
+def _family(problem: Data, limit: int | None) -> Family[Any]:
+    """With a `limit`, all rules up to that cost are in scope, as answers and as rivals."""
     if "arity" in problem.value:
         return Permutations(problem["arity"].value)
     if len(values := problem["domain"]["values"].all_of(int)) != 2:
         raise InputError("problem.domain.values: expected the lowest and the highest value")
     longest = problem["domain"]["max_length"].whole()
+    language = Language.declared(problem["language"])
+    depth, bits = (
+        None if (bound := problem.get(key)).value is None else bound.whole() for key in ("depth", "max_bits")
+    )
+    if limit is not None:
+        depth, bits = (depth, limit) if language.in_bits else (limit, bits)
     return Lists(
         depth,
-        language=Language.declared(problem["language"]),
+        language=language,
+        slack=limit,
+        max_bits=bits,
         max_length=longest,
         values=range(values[0], values[1] + 1),
     )

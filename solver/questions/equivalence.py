@@ -34,7 +34,7 @@ def prove_equal(family: Family[Rule], first: str, second: str, *, options: Optio
     """A smallest input on which the two rules differ, or a proof that there is none."""
     run = Run(options)
     left, right = family.parse(first), family.parse(second)
-    names, scope = (family.show(left), family.show(right)), "all inputs"
+    names, scope = (family.show(left), family.show(right)), family.all_inputs()
     with run.until_limit():
         given = family.separate(left, right, run)
         outputs = None if given is None else (family.run(left, given), family.run(right, given))

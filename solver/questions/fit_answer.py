@@ -32,25 +32,26 @@ class Fit(Answer):
     first_fit_seconds: float | None = None
     python: str | None = None
     predicted_inputs: tuple[Any, ...] = unprinted(())
+    unit: str = unprinted("")
 
     def lines(self) -> Iterator[str]:
         if self.rule is None:
             yield from super().lines()
             if self.status == "unknown":
-                yield f"no rule costs less than {_cost(self.lower_bound)}"
+                yield f"no rule costs less than {self._cost(self.lower_bound)}"
             return
-        yield headline(self.status, f"{self.rule}  (cost {_cost(self.cost)})", _cost(self.lower_bound))
+        yield headline(self.status, f"{self.rule}  (cost {self._cost(self.cost)})", self._cost(self.lower_bound))
         if self.given_up:
             yield f"gave up {counted(len(self.given_up), 'example')}: number {', '.join(map(str, self.given_up))}"
         if self.determined:
-            yield f"determined up to cost {_cost(self.rival_limit)}"
+            yield f"determined up to cost {self._cost(self.rival_limit)}"
         elif self.separating_outputs:
             ours, theirs = map(show, self.separating_outputs)
-            yield f"not determined up to cost {_cost(self.rival_limit)}: {self.rival} fits too"
+            yield f"not determined up to cost {self._cost(self.rival_limit)}: {self.rival} fits too"
             yield f"  on {show(self.separating_input)} the rule gives {ours} and the rival {theirs}"
         if self.bits is not None:
             functions = "more functions than can be printed" if self.count is None else counted(self.count, "function")
-            yield f"{functions} left up to cost {_cost(self.rival_limit)} ({self.bits:.2f} bits)"
+            yield f"{functions} left up to cost {self._cost(self.rival_limit)} ({self.bits:.2f} bits)"
         others = self.rival_predictions or self.predictions
         for given, predicted, other in zip(self.predicted_inputs, self.predictions, others):
             doubt = "" if other == predicted else f"  (the rival gives {show(other)})"
@@ -60,6 +61,5 @@ class Fit(Answer):
         if self.python:
             yield f"\n{self.python}"
 
-
-def _cost(cost: float | None) -> str:
-    return f"{cost:.2f} bits" if isinstance(cost, float) else str(cost)
+    def _cost(self, cost: float | None) -> str:
+        return f"{cost:.2f} bits" if isinstance(cost, float) else f"{cost}{self.unit}"

@@ -1,11 +1,13 @@
 """Can a list language express a task, or a function, at all?"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
-from solver.core.answer import Answer, headline, plain, status_of
+from solver.core.answer import Answer, headline, plain, status_of, unprinted
+from solver.core.errors import InputError
 from solver.core.loop import refine
 from solver.core.proof import Proof, make_proof
 from solver.core.run import Options, Run
@@ -21,6 +23,7 @@ _SECONDS_FOR_ADVICE = 0.25
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Reachability(Answer):
     """`depth` is the cost up to which no program fits: None for an `impossible` means any depth.
+    Where costs are bits, it counts steps, and `max_bits` bounds the cost.
 
     `advised()` adds `core`, the numbers of some examples that are impossible by themselves, and `restoring`: for
     each removed step, whether the task is reachable with it, or None if that was not settled in a moment.
@@ -30,6 +33,8 @@ class Reachability(Answer):
     cost: float | None = None
     lower_bound: float | None = None
     depth: int | None = None
+    max_bits: int | None = None
+    unit: str = unprinted("")
     examples: tuple[Example, ...] | None = None
     core: tuple[int, ...] | None = None
     core_is_smallest: bool | None = None
@@ -41,11 +46,15 @@ class Reachability(Answer):
 
     def lines(self) -> Iterator[str]:
         if self.rule is not None:
-            yield headline(self.status, f"reachable by {self.rule}  (cost {self.cost})", self.lower_bound)
+            found = f"reachable by {self.rule}  (cost {self.cost}{self.unit})"
+            yield headline(self.status, found, f"{self.lower_bound}{self.unit}")
         elif self.status == "unknown":
-            yield "unknown" + ("" if self.depth is None else f": no program of cost {self.depth} or less fits")
+            excluded = self.max_bits if self.unit else self.depth
+            yield "unknown" + ("" if excluded is None else f": no program of cost {excluded}{self.unit} or less fits")
         else:
-            yield f"impossible {'at any depth' if self.depth is None else f'up to depth {self.depth}'}: {self.reason}"
+            bounds = [f"depth {self.depth}"] * (self.depth is not None)
+            bounds += [f"{self.max_bits} bits"] * (self.max_bits is not None)
+            yield f"impossible {'up to ' + ' and '.join(bounds) if bounds else 'at any depth'}: {self.reason}"
             yield from (f"  {example}" for example in self.examples or ())
 
     def footer(self) -> Iterator[str]:
@@ -100,10 +109,9 @@ def _express(family: Lists, target: Program, run: Run) -> tuple[list[Example], S
     with run.until_limit():
         refine(propose, refute, run.budget)
     if run.stopped:
-        usable = set(target) <= set(family.language.steps) and family.cost(target) <= family.rival_limit(
-            family.cost(target)
-        )
-        search.rule = target if usable else None
+        search.rule = None
+        with suppress(InputError):  # It may use a removed step.
+            search.rule = next(filter(family.in_scope, [family.parse(family.show(target))]), None)
     return examples, search
 
 
@@ -124,13 +132,13 @@ def _answer(
     target: str | None,
 ) -> Reachability:
     cost = None if search.rule is None else family.cost(search.rule)
-    excluded = int(search.lower_bound) - 1 if search.lower_bound else None
+    excluded = int(search.lower_bound) - 1 if search.lower_bound and cost is None else None
 
     def proof() -> Proof:
         problem = {**family.describe(), "examples": plain(examples)}
         if target is not None:
             problem |= {"rule": target, "rule_language": family.language.whole().declaration()}
-        claim = {key: getattr(answer, key) for key in ("status", "cost", "lower_bound", "depth")}
+        claim = {key: getattr(answer, key) for key in ("status", "cost", "lower_bound", "depth", "max_bits")}
         if answer.status == "feasible":  # The program answers the question, and the bound would be slow to check.
             claim["lower_bound"] = 0
         return make_proof(
@@ -159,7 +167,9 @@ def _answer(
         rule=None if search.rule is None else family.show(search.rule),
         cost=cost,
         lower_bound=None if search.impossible else search.lower_bound,
-        depth=family.depth if search.impossible else excluded if cost is None else None,
+        depth=family.depth if search.impossible else None if family.unit else excluded,
+        max_bits=family.max_bits if search.impossible else excluded if family.unit else None,
+        unit=family.unit,
         examples=tuple(examples) if target is not None and search.impossible else None,
         proof=proof if search.impossible or cost is not None else None,
         encoding=lambda: family.encoding(

@@ -33,8 +33,8 @@ class _Lesson(Generic[Rule]):
     def __init__(self, family: Family[Rule], rule: Rule, given: list[Example], run: Run) -> None:
         self.family, self.given = family.prepare(given)
         self.rule, self.run, self.limit = rule, run, family.rival_limit(family.cost(rule))
-        if family.cost(rule) > self.limit:
-            raise InputError(f"the rule costs {family.cost(rule)}, which is above the depth {self.limit}")
+        if not family.in_scope(rule):
+            raise InputError(f"the rule, of cost {family.cost(rule)}{family.unit}, is not among the {family.scope()}")
         if wrong := self.family.misses(rule, self.given):
             raise InputError(f"given example {wrong[0] + 1} does not follow the rule")
         self.pool = [given for given in family.sample_inputs(run.seed) if family.run(rule, given) is not None]
@@ -92,7 +92,7 @@ class _Lesson(Generic[Rule]):
 
     def answer(self) -> Teaching:
         family, run = self.family, self.run
-        scope = f"{family.scope()}, with rivals up to cost {self.limit}; {family.domain()}"
+        scope = f"{family.scope()}, with rivals up to cost {self.limit}{family.unit}; {family.domain()}"
         target = family.show(self.rule)
         if self.inseparable:
             reason = (

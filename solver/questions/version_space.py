@@ -135,6 +135,7 @@ class VersionSpace(Generic[Rule]):
             reason=search.impossible,
             scope=scope,
             family=family.name,
+            unit=family.unit,
             lower_bound=None if search.impossible else search.lower_bound,
             proof=(lambda: self._proof(answer, search)) if search.impossible else None,
             encoding=lambda: family.encoding(self._kept(rule), exported, Run(self.options), search.certificate),

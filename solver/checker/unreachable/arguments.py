@@ -18,6 +18,8 @@ Argument = Callable[[Data, Language, Sequence[Example], Run], str]
 
 def check_unreachable(certificate: Data, language: Language, examples: Sequence[Example], run: Run) -> str:
     """Why no program of any length fits, in words. A false argument is refuted."""
+    sound = not language.general or certificate["argument"].value == "contradiction"
+    require(sound, "the argument does not hold for steps that take parameters or look at the input")
     return _argue(_ABOUT_THE_TASK, certificate, language, examples, run)
 
 

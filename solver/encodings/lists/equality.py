@@ -13,20 +13,29 @@ from solver.rules.lists.language import Program, apply, show
 from solver.rules.lists.steps import NOTHING, SORT, Values
 
 _LONGEST_BY_SOLVER, _LONGEST_PROBE, _LONGEST_CUTOFF = 6, 64, 5000
-_WORK_A_QUERY = 3000
+_LONGEST_SUSPECT, _WORK_A_QUERY = 300, 3000
 
 
 def separate(first: Program, second: Program, run: Run) -> Values | None:
     """A shortest input on which the programs differ, or None if they are proved equal. Otherwise `Unsettled`."""
-    if _is_plain(first + second):
-        return _separate_plain(first, second, run)
+    left, right = (
+        tuple([step.plain if k else step.plain_at_start for k, step in enumerate(p)]) for p in (first, second)
+    )
+    if _is_plain(left + right):
+        return None if (given := _separate_plain(left, right, run)) is None else _confirmed(first, second, given)
     probed = _first_probe(first, second, _LONGEST_BY_SOLVER)
-    if probed is None and proved_equal(first, second, run):
+    if probed is None and proved_equal(left, right, run):
+        return None
+    general = probed is None and any(step.general for step in first + second)
+    if (suspect := load("solver.encodings.parameters.equality").compare(first, second, run) if general else 0) is None:
         return None
     for length in range(_LONGEST_BY_SOLVER + 1 if probed is None else len(probed)):
-        if (found := _ask("input_of_length", first, second, length, run=run)) not in (None, _NO_ANSWER):
-            return _confirmed(first, second, found)
-    if (probed := probed if probed is not None else _first_probe(first, second, _LONGEST_PROBE)) is not None:
+        if (found := _ask("input_of_length", first, second, length, run=run)) not in (None, _NO_ANSWER) and (
+            apply(first, found) != apply(second, found)
+        ):
+            return found  # type: ignore[no-any-return]
+    longest = min(max(suspect, _LONGEST_PROBE), _LONGEST_SUSPECT)
+    if (probed := probed if probed is not None else _first_probe(first, second, longest)) is not None:
         return probed
     raise _unsettled(first, second)
 
@@ -92,8 +101,8 @@ def _first_probe(first: Program, second: Program, longest: int) -> Values | None
 def _unlike_parts(first: Program, second: Program) -> tuple[Program, Program]:
     """Without the steps that both begin or end with. If these parts are equal, so are the programs."""
     shorter = min(len(first), len(second))
-    head = next((place for place in range(shorter) if first[place] is not second[place]), shorter)
-    tail = next((place for place in range(shorter - head) if first[~place] is not second[~place]), shorter - head)
+    head = next((place for place in range(shorter) if first[place] != second[place]), shorter)
+    tail = next((place for place in range(shorter - head) if first[~place] != second[~place]), shorter - head)
     return first[head : len(first) - tail], second[head : len(second) - tail]
 
 
@@ -177,7 +186,7 @@ def _same_stage(first: Stage, second: Stage, run: Run) -> bool:
         return _same_moves(first, second, run)
     if all(step.affine for step in both):
         return _line(first) == _line(second)
-    if not all(map(is_pointwise, both)) or _probe_at(first, second, 9) is not None:
+    if any(step.general or not is_pointwise(step) for step in both) or _probe_at(first, second, 9) is not None:
         return False
     return _ask("input_of_length", first, second, 1, run=run) is None
 

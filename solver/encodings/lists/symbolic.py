@@ -1,10 +1,10 @@
 """Programs run on lists of unknown values, for Z3. See encodings/symbolic-lists.md."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from solver.core.errors import LimitReached
-from solver.core.run import Run
+from solver.core.run import Run, load
 from solver.encodings.lists.stages import Stage, in_order
 from solver.engines import smt
 from solver.engines.terms import Formula, test
@@ -40,6 +40,9 @@ class ListFormula(Formula):
         pairs = enumerate(zip(left.cells, right.cells))
         unlike = [f"(and {left.holds(place)} (distinct {a} {b}))" for place, (a, b) in pairs if a != b]
         return f"(or (distinct {left.size} {right.size}) {' '.join(unlike)})"
+
+    def defined(self, program: Program, cells: Sequence[str]) -> str:
+        return "true"
 
     def separations(self, first: Program, second: Program, length: str, cells: Sequence[str]) -> list[str]:
         """For each length of a prefix of `cells`, that it is `length` and the programs differ on it."""
@@ -120,6 +123,12 @@ class ListFormula(Formula):
         return None if reply is None else smt.values_in(reply)
 
 
+def _formula_for(programs: Iterable[Program], run: Run) -> ListFormula:
+    general = any(step.general for program in programs for step in program)
+    formula: ListFormula = (load("solver.encodings.parameters.symbolic").CallFormula if general else ListFormula)(run)
+    return formula
+
+
 def _comparators(size: int) -> Iterator[tuple[int, int]]:
     """Batcher's odd-even merge sort. Each comparator puts the smaller value first, so it sorts any prefix too."""
     run = 1
@@ -136,7 +145,7 @@ def _comparators(size: int) -> Iterator[tuple[int, int]]:
 
 def input_of_length(first: Program, second: Program, length: int, run: Run) -> Values | None:
     """An input of this length on which the programs differ."""
-    formula = ListFormula(run)
+    formula = _formula_for([first, second], run)
     cells = [formula.variable() for _ in range(length)]
     formula.require(formula.differ(first, second, cells))
     values = formula.solve()
@@ -147,12 +156,14 @@ def teaching_inputs(
     rule: Program, rivals: Sequence[Program], count: int, longest: int, values: range, run: Run
 ) -> list[Values] | None:
     """`count` inputs such that each rival differs from the rule on one of them."""
-    formula = ListFormula(run)
+    formula = _formula_for([rule, *rivals], run)
     slots = [(formula.variable(), [formula.variable() for _ in range(longest)]) for _ in range(count)]
     for (length, cells), most in zip(slots, [str(longest), *(length for length, _ in slots)]):
         formula.require(f"(<= 0 {length} {most})")
         for cell in cells:
             formula.require(f"(<= {smt.number(values[0])} {cell} {smt.number(values[-1])})")
+        for size in range(longest + 1):
+            formula.require(f"(=> (= {length} {size}) {formula.defined(rule, cells[:size])})")
     for rival in rivals:
         ways = [way for length, cells in slots for way in formula.separations(rule, rival, length, cells)]
         formula.require(f"(or false {' '.join(ways)})")
@@ -166,7 +177,7 @@ def difference(first: Program, second: Program, longest: int, run: Run) -> smt.S
         return smt.Script(
             "; A length and a position at which two programs differ\n" + gather_formula(first, second, run).script()
         )
-    formula = ListFormula(run)
+    formula = _formula_for([first, second], run)
     length, cells = formula.variable(), [formula.variable() for _ in range(longest)]
     formula.require(f"(or {' '.join(formula.separations(first, second, length, cells))})")
     return smt.Script(f"; A list of at most {longest} elements on which two programs differ\n" + formula.script())

@@ -3,6 +3,7 @@
 import ast
 import operator
 from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import reduce
 from typing import Any
 
 from solver.core import limits
@@ -52,17 +53,23 @@ OPERATORS: dict[str, Callable[..., Any]] = {
 TRUTHS = frozenset(_COMPARISONS.values())
 
 
-def parse(text: str, variables: Collection[str], longest: int = limits.EXPRESSION_CHARACTERS) -> Expression:
+def parse(
+    text: str,
+    variables: Collection[str],
+    longest: int = limits.EXPRESSION_CHARACTERS,
+    macros: Mapping[str, Expression] | None = None,
+) -> Expression:
+    """`macros` are expressions in x and y, which the text may call."""
     limits.refuse_above(longest, len(text), "the length of an expression")
     try:
-        return _tree(ast.parse(text.strip(), mode="eval").body, variables)
+        return _tree(ast.parse(text.strip(), mode="eval").body, variables, macros or {})
     except (SyntaxError, RecursionError, MemoryError, UnicodeError):
         raise InputError(f"{brief(text)} is not an expression") from None
 
 
-def _tree(node: ast.expr, variables: Collection[str]) -> Expression:
+def _tree(node: ast.expr, variables: Collection[str], macros: Mapping[str, Expression]) -> Expression:
     def tree(child: ast.expr) -> Expression:
-        return _tree(child, variables)
+        return _tree(child, variables, macros)
 
     match node:
         case ast.Constant(int(number)):
@@ -87,6 +94,9 @@ def _tree(node: ast.expr, variables: Collection[str]) -> Expression:
             return "if", tree(test), tree(body), tree(otherwise)
         case ast.Call(ast.Name(name), arguments, []) if _ARITY.get(name) == len(arguments):
             return name, *map(tree, arguments)
+        case ast.Call(ast.Name(name), [left, right], []) if name in macros:
+            # Calls do not nest, so that a short text cannot grow into a huge tree.
+            return substitute(macros[name], {"x": _tree(left, variables, {}), "y": _tree(right, variables, {})})
     raise InputError(
         f"{brief(ast.unparse(node))} is not allowed; use whole numbers, + - * // % **, one comparison at a time, "
         "and, or, not, if/else, min(a, b), max(a, b) and abs(a)"
@@ -105,20 +115,46 @@ def variables_in(expression: Expression) -> set[str]:
     return {expression} if isinstance(expression, str) else set()
 
 
-def is_total(expression: Expression) -> bool:
-    """Whether it never divides by zero or raises to a negative power."""
+def definedness(expression: Expression) -> Expression:
+    """True where it neither divides by zero nor raises to a negative power."""
     if not isinstance(expression, tuple):
-        return True
+        return 1
     sign, *operands = expression
-    if sign in ("//", "%", "**") and not (isinstance(operands[1], int) and operands[1] != 0):
-        return False
-    return (sign != "**" or operands[1] > 0) and all(map(is_total, operands))
+    parts = list(map(definedness, operands))
+    if sign == "if":
+        parts[1:] = [1 if parts[1:] == [1, 1] else ("if", operands[0], *parts[1:])]
+    elif sign in ("//", "%", "**"):
+        test = (">=" if sign == "**" else "!=", operands[1], 0)
+        parts.append(simplify(test, {}) if isinstance(operands[1], int) else test)
+    return reduce(lambda first, rest: rest if first == 1 else first if rest == 1 else ("if", first, rest, 0), parts)
+
+
+def is_total(expression: Expression) -> bool:
+    return definedness(expression) == 1
 
 
 def substitute(expression: Expression, values: Mapping[str, Expression]) -> Expression:
     if isinstance(expression, tuple):
         return expression[0], *(substitute(operand, values) for operand in expression[1:])
     return values.get(expression, expression) if isinstance(expression, str) else expression
+
+
+def simplify(expression: Expression, values: Mapping[str, Expression]) -> Expression:
+    """With the values put in, and whatever they settle worked out. It raises `ArithmeticError` if that is undefined."""
+    if not isinstance(expression, tuple):
+        return values.get(expression, expression) if isinstance(expression, str) else expression
+    sign, first = expression[0], simplify(expression[1], values)
+    if sign == "if":
+        if isinstance(first, int):
+            return simplify(expression[2 if first else 3], values)
+        try:
+            return sign, first, *(simplify(side, values) for side in expression[2:])
+        except ArithmeticError:  # That side may never be taken.
+            return sign, first, *(substitute(side, values) for side in expression[2:])
+    operands = [first, simplify(expression[2], values)] if len(expression) > 2 else [first]
+    if isinstance(first, int) and isinstance(operands[-1], int):
+        return int(OPERATORS[sign](*operands))
+    return sign, *operands
 
 
 def function(expression: Expression, variables: Sequence[str]) -> Callable[[Sequence[int]], int]:

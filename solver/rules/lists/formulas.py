@@ -12,7 +12,9 @@ def length_formula(gather: Gather) -> Expression:
         tails = [len(gather.cut(tuple(range(rest)))) for rest in range(size)]
         length = ("+", ("*", len(gather.cut(tuple(range(size)))), ("//", "n", size)), _lookup(("%", "n", size), tails))
     else:
-        length = reduce(lambda left, right: ("+", left, right), [_progression(part)[1] for part in gather.slices])
+        length = reduce(
+            lambda left, right: ("+", left, right), [progression(*part, part[2] > 0)[1] for part in gather.slices]
+        )
     return ("if", ("<", "n", gather.min_length), "n", length) if gather.min_length else length
 
 
@@ -22,7 +24,7 @@ def source_formula(gather: Gather) -> Expression:
 
 
 def _slice_source(slices: tuple[Slice, ...]) -> Expression:
-    first, count = _progression(slices[0])
+    first, count = progression(*slices[0], slices[0][2] > 0)
     here = ("+", first, ("*", slices[0][2], "i"))
     if len(slices) == 1:
         return here
@@ -53,10 +55,11 @@ def _lookup(index: Expression, values: list[Expression] | list[int], first: int 
     )
 
 
-def _progression(part: Slice) -> tuple[Expression, Expression]:
+def progression(
+    start: Expression | None, stop: Expression | None, stride: Expression, forwards: bool
+) -> tuple[Expression, Expression]:
     """The first position of a slice and how many it takes, by Python's rules for negative and missing bounds."""
-    start, stop, stride = part
-    low, high = (0, "n") if stride > 0 else (-1, ("-", "n", 1))
+    low, high = (0, "n") if forwards else (-1, ("-", "n", 1))
 
     def place(bound: Expression | None, default: Expression) -> Expression:
         if bound is None:
@@ -66,6 +69,7 @@ def _progression(part: Slice) -> tuple[Expression, Expression]:
             return from_end if bound < 0 else from_start
         return "if", ("<", bound, 0), from_end, from_start
 
-    first, last = (place(start, low), place(stop, high)) if stride > 0 else (place(start, high), place(stop, low))
-    span = ("max", 0, ("-", last, first) if stride > 0 else ("-", first, last))
-    return first, span if abs(stride) == 1 else ("//", ("+", span, abs(stride) - 1), abs(stride))
+    first, last = (place(start, low), place(stop, high)) if forwards else (place(start, high), place(stop, low))
+    span = ("max", 0, ("-", last, first) if forwards else ("-", first, last))
+    size = abs(stride) if isinstance(stride, int) else ("abs", stride)
+    return first, span if size == 1 else ("//", ("+", span, ("-", size, 1)), size)

@@ -8,13 +8,16 @@ from typing import Any
 from solver.core import limits
 from solver.core.data import Data
 from solver.core.errors import InputError, LimitReached, brief, unknown_name
-from solver.rules.lists.steps import Step, Values
+from solver.core.run import load
+from solver.rules.lists.steps import Step, Values, is_plain
 
 Program = tuple[Step, ...]
 
 
 class Language:
     """`removed` are steps of the declaration that programs may not use."""
+
+    general = in_bits = False
 
     def __init__(self, name: str, steps: Sequence[Step], removed: Sequence[Step] = ()) -> None:
         self.name, self.steps, self.removed = name, tuple(steps), tuple(removed)
@@ -28,16 +31,19 @@ class Language:
     def declared(cls, declaration: Data, name: str = "") -> "Language":
         """From the contents of a language file."""
         for key in declaration.of(dict):
-            if key not in ("name", "steps", "format"):
-                raise declaration.error(unknown_name("setting of a language", key, ["name", "steps"]))
+            if key not in ("name", "steps", "format", "choices", "bits"):
+                raise declaration.error(unknown_name("setting of a language", key, ["name", "steps", "choices"]))
         declaration.get("format", 1).whole(1, 1)
         steps = declaration["steps"]
         limits.refuse_above(limits.LANGUAGE_STEPS, len(steps.of(dict)), "the number of steps")
         for key in steps.value:
             if not (key.isascii() and key.isidentifier()) or key.lower() == "identity":
                 raise steps.error(f"{brief(key)} cannot name a step; use letters, digits and _, and not 'identity'")
-        declared = [Step(key, steps[key], rank) for rank, key in enumerate(steps.value)]
-        return cls(declaration.get("name", name).of(str), declared)
+        name = declaration.get("name", name).of(str)
+        if declaration.value.keys() & {"choices", "bits"} or not all(is_plain(steps[key]) for key in steps.value):
+            general: Language = load("solver.rules.lists.general.language").declared(declaration, name)
+            return general
+        return cls(name, [Step(key, steps[key], rank) for rank, key in enumerate(steps.value)])
 
     def declaration(self) -> dict[str, Any]:
         return {"name": self.name, "steps": {step.name: step.declaration for step in self.steps}}
@@ -49,11 +55,26 @@ class Language:
     def without(self, names: Iterable[str]) -> "Language":
         dropped = {self.whole().step(name) for name in names if name.strip().lower() not in ("", "identity")}
         removed = sorted(dropped.union(self.removed), key=lambda step: step.rank)
-        return Language(self.name, [step for step in self.steps if step not in dropped], removed)
+        return self.restricted([step for step in self.steps if step not in dropped], removed)
 
     def whole(self) -> "Language":
         """With the removed steps put back."""
-        return Language(self.name, sorted(self.steps + self.removed, key=lambda step: step.rank))
+        return self.restricted(sorted(self.steps + self.removed, key=lambda step: step.rank), ())
+
+    def restricted(self, steps: Sequence[Step], removed: Sequence[Step]) -> "Language":
+        return Language(self.name, steps, removed)
+
+    def call(self, text: str) -> Step:
+        """One step of a rule."""
+        return self.step(text)
+
+    def calls(self, price: int) -> Sequence[Step]:
+        """Every step of exactly this cost."""
+        return [step for step in self.steps if step.cost == price]
+
+    def size(self, program: Program) -> int:
+        """What a depth bounds: the cost, or where that is in bits, the number of steps."""
+        return cost(program)
 
     def step(self, name: str) -> Step:
         by_name = {step.name: step for step in self.steps}
@@ -70,7 +91,7 @@ class Language:
         limits.refuse_above(limits.RULE_STEPS, len(names), "the number of steps in a rule")
         if not all(map(str.strip, names)):
             raise InputError(f"a step is missing in {brief(text)}; the empty rule is 'identity'")
-        steps = {name: self.step(name) for name in dict.fromkeys(names) if name.strip().lower() != "identity"}
+        steps = {name: self.call(name) for name in dict.fromkeys(names) if name.strip().lower() != "identity"}
         return tuple(steps[name] for name in names if name in steps)
 
     def bits(self, program: Program) -> float:
@@ -88,20 +109,27 @@ def show(program: Program) -> str:
 
 def apply(program: Program, values: Values) -> Values | None:
     """None where the program is undefined."""
+    given = values
     try:
         for step in program:
             if len(values) > 1000 and step.gather and step.gather.length(len(values)) > limits.LIST_LENGTH:
                 raise LimitReached(f"a list grew beyond the limit of {limits.LIST_LENGTH:,} elements")
-            values = step.apply(values)
+            values = step.run(values, given) if step.general else step.apply(values)
     except ArithmeticError:
         return None
     return values
 
 
 def python(program: Program) -> str:
-    body = "".join(f"    x = {step.python()}  # {step.name}\n" for step in program)
-    imports = "    from itertools import accumulate\n\n" if "accumulate(x" in body else ""
-    return f"def rule(x):\n{imports}    x = list(x)\n{body}    return x\n"
+    """It raises an exception where the program is undefined."""
+    lines = []
+    for step in program:
+        first, *rest = step.plain.statements()
+        lines += [f"{first}  # {step.name}", *rest]
+    body = "".join(f"    {line}\n" for line in lines)
+    needed = ", ".join(name for name in ("accumulate", "takewhile") if f"{name}(" in body)
+    imports = f"    from itertools import {needed}\n\n" if needed else ""
+    return f"def rule(x):\n{imports}    {'given = ' * ('given' in body)}x = list(x)\n{body}    return x\n"
 
 
 def as_values(given: Any) -> Values:

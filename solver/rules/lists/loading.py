@@ -8,7 +8,7 @@ from solver.core.data import Data
 from solver.core.errors import InputError
 from solver.rules.lists.language import Language
 
-BUNDLED = ("base",)
+BUNDLED = ("base", "wide")
 
 
 def parse_language(text: str, name: str = "custom") -> Language:

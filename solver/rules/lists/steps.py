@@ -1,11 +1,12 @@
 """The six kinds of step. All that a search may assume about a step is derived here from its declaration."""
 
+import re
 from collections.abc import Callable
 from itertools import accumulate
 
 from solver.core import limits
 from solver.core.data import Data
-from solver.core.errors import InputError, unknown_name
+from solver.core.errors import InputError
 from solver.rules.lists import expression
 from solver.rules.lists.expression import Expression
 from solver.rules.lists.gather import Gather, parse_slices
@@ -24,7 +25,7 @@ class Step:
     apply: Callable[[Values], Values]
     python: Callable[[], str]
     gather: Gather | None = None
-    sorts = False
+    general = sorts = False
     affine: tuple[int, int] | None = None
     formula: Expression = 0
     start: int | None = None
@@ -32,17 +33,27 @@ class Step:
     def __init__(self, name: str, declaration: Data, rank: int) -> None:
         self.name, self.declaration, self.rank = name, declaration.value, rank
         self.kind = declaration["kind"].of(str).strip().lower()
-        if self.kind not in _KINDS:
-            raise declaration["kind"].error(unknown_name("kind of step", self.kind, _KINDS))
-        build, keys = _KINDS[self.kind]
-        for key in declaration.value:
-            if key not in keys and key not in ("kind", "cost"):
-                raise declaration.error(unknown_name(f"setting of a {self.kind}", key, [*keys, "cost"]))
+        build = _KINDS[self.kind][0]
         self.cost = declaration["cost"].whole(1, limits.STEP_COST) if "cost" in declaration.value else 1
         build(self, declaration)
 
     def __repr__(self) -> str:
         return self.name
+
+    def run(self, values: Values, given: Values) -> Values:
+        """`given` is the program's input, which only a `general` step looks at."""
+        return self.apply(values)
+
+    def statements(self) -> list[str]:
+        return [f"x = {self.python()}"]
+
+    @property
+    def plain(self) -> "Step":
+        return self
+
+    @property
+    def plain_at_start(self) -> "Step":
+        return self
 
     @property
     def total(self) -> bool:
@@ -150,6 +161,17 @@ def _fold(step: Step, declaration: Data) -> None:
 def _extreme(step: Step, name: str, extreme: Callable[[Values], int], end: Gather) -> None:
     step.sorts, step.gather = True, end
     step.apply, step.python = lambda values: (extreme(values),) if values else (), lambda: f"[{name}(x)] if x else []"
+
+
+def is_plain(declaration: Data) -> bool:
+    """Whether a declaration keeps to these kinds and settings, and to the list's own elements."""
+    kind = declaration["kind"].of(str).strip().lower()
+    if kind not in _KINDS or not declaration.value.keys() <= {"kind", "cost", *_KINDS[kind][1]}:
+        return False
+    formulas = [declaration.value.get(key, "") for key in ("value", "test")]
+    if not all(isinstance(formula, str) for formula in formulas):
+        return False
+    return not re.search(r"\b(i|n|u|w|seen|count)\b", " ".join(formulas)) and "input" not in str(declaration.value)
 
 
 _KINDS: dict[str, tuple[Callable[[Step, Data], None], tuple[str, ...]]] = {
