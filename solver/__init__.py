@@ -30,6 +30,8 @@ _HOMES = {
     "questions.rule_teaching": ["teach_rule"],
     "questions.suites": ["minimise_suite"],
     "questions.version_space": ["VersionSpace"],
+    "formats.certificates": ["read_certificate", "read_rows", "read_type", "write_certificate"],
+    "questions.certifying": ["apply_certificate", "find_certificate"],
     "rules.cover": ["Cover"],
     "rules.table": ["Table"],
 }
@@ -46,6 +48,10 @@ if TYPE_CHECKING:
     from solver.families.base import Family as Family
     from solver.families.lists import Lists as Lists
     from solver.families.permutations import Permutations as Permutations
+    from solver.formats.certificates import read_certificate as read_certificate
+    from solver.formats.certificates import read_rows as read_rows
+    from solver.formats.certificates import read_type as read_type
+    from solver.formats.certificates import write_certificate as write_certificate
     from solver.formats.covers import read_cover as read_cover
     from solver.formats.languages import read_language as read_language
     from solver.formats.proofs import read_proof as read_proof
@@ -53,6 +59,8 @@ if TYPE_CHECKING:
     from solver.formats.tables import read_table as read_table
     from solver.formats.tasks import read_task as read_task
     from solver.formats.tasks import read_tasks as read_tasks
+    from solver.questions.certifying import apply_certificate as apply_certificate
+    from solver.questions.certifying import find_certificate as find_certificate
     from solver.questions.checking import check_proof as check_proof
     from solver.questions.concepts import identify as identify
     from solver.questions.concepts import teach_all as teach_all

@@ -10,7 +10,7 @@ from solver.core.answer import Evidence, Result
 from solver.core.data import Data
 from solver.core.errors import InputError, brief
 from solver.core.proof import FORMAT
-from solver.core.run import Run
+from solver.core.run import Run, load
 
 _KINDS: dict[str, Callable[[Review], None]] = {
     "teach-permutation": permutations.check_teaching,
@@ -24,6 +24,7 @@ _KINDS: dict[str, Callable[[Review], None]] = {
     "equal-lists": lists.check_equality,
     "teach-lists": lists.check_teaching,
     "cover": covers.check_cover,
+    "certify": lambda review: load("solver.checker.certificates").check_certificate(review),
 }
 
 

@@ -67,9 +67,22 @@ def _unknown(reason: str) -> Answer:
 
 def _check_outputs(arguments: Namespace) -> None:
     files = {name: value for name, value in vars(arguments).items() if isinstance(value, str)}
-    for flag in {"proof", "export"} & files.keys():
+    for flag in {"proof", "export", "save"} & files.keys():
         check_writable(files[flag])
-        for name in ("proof", "export", "task", "table", "cover", "given", "pool", "test", "language"):
+        for name in (
+            "proof",
+            "export",
+            "save",
+            "data",
+            "type",
+            "task",
+            "table",
+            "cover",
+            "given",
+            "pool",
+            "test",
+            "language",
+        ):
             if name != flag and name in files and os.path.realpath(files[name]) == os.path.realpath(files[flag]):
                 raise InputError(f"--{flag} would overwrite {files[name]}, which is also the {name} file")
 

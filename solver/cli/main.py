@@ -10,6 +10,7 @@ COMMANDS = {
     "teach": "the fewest examples that teach a rule, or the fewest tests that do a suite's work",
     "fit": "the simplest rule that fits some examples, and whether it is the only one",
     "prove": "whether a language can express a task at all, and whether two rules are the same",
+    "certify": "the cheapest rule list, in bits, for labelled data",
     "check": "verify a proof without trusting the solver",
 }
 

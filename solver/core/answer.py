@@ -75,6 +75,10 @@ class Answer(Result):
         """With the fields that say what to do next. They take a moment, so the answer does not wait for them."""
         return replace(self, **self.advice(), advice=None) if self.advice else self
 
+    def detached(self) -> Self:
+        """Without what is built on demand, so that it can be pickled."""
+        return replace(self, proof=None, encoding=None, advice=None)
+
     @property
     def exit_status(self) -> int:
         return 3 if self.stopped or self.status in ("feasible", "unknown") else 0

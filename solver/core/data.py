@@ -1,9 +1,11 @@
 """Typed access to parsed JSON or TOML, with messages that name the place."""
 
+import sys
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
 from solver.core.errors import InputError, brief, unknown_name
+from solver.core.run import load
 
 T = TypeVar("T")
 _NAMES = {int: "a whole number", str: "text", list: "a list", dict: "an object", bool: "true or false"}
@@ -32,6 +34,11 @@ class Data:
             raise self.error(f"expected a whole number {wanted}, found {brief(number)}")
         return number
 
+    def real(self) -> float:
+        if type(self.value) not in (int, float) or not abs(self.value) <= sys.float_info.max:
+            raise self.error(f"expected a number, found {brief(self.value)}")
+        return float(self.value)
+
     def choice(self, kind: str, names: Iterable[str]) -> str:
         if self.of(str) not in names:
             raise self.error(unknown_name(kind, self.value, names))
@@ -53,3 +60,13 @@ class Data:
             for item in self.each():
                 item.of(kind)
         return tuple(self.value)
+
+
+def parse_toml(text: str) -> Data:
+    tomllib = load("tomllib")
+    try:
+        return Data(tomllib.loads(text))
+    except RecursionError:
+        raise InputError("the TOML is nested too deeply") from None
+    except ValueError as error:
+        raise InputError(f"not valid TOML: {error}") from None

@@ -7,7 +7,7 @@ from solver.checker.tables import table_in
 from solver.checker.verdict import Verdict, verify
 from solver.core.data import Data
 from solver.core.errors import InputError, LimitReached
-from solver.core.run import Options, Run
+from solver.core.run import Options, Run, load
 from solver.families.base import Family
 from solver.families.lists import Lists
 from solver.families.permutations import Permutations
@@ -27,6 +27,8 @@ def _ask_again(proof: Data, wanted: Collection[str], run: Run) -> dict[str, Any]
     kind, problem, claim = proof["kind"].value, proof["problem"], proof["claim"].value
     if kind == "dimensions":
         return _finished(dimensions(table_in(proof), options=run.options()).to_json())
+    if kind == "certify":
+        return {"cheaper": load("solver.questions.certifying").cheaper_than_claimed(proof, run)}
     facts: dict[str, Any] = {}
     if "equal" in wanted:
         facts["equal"] = _are_equal(proof, run)

@@ -1,6 +1,6 @@
 """A finite concept class: a concept in each row, an instance in each column."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from solver.core.errors import InputError, unknown_name
@@ -31,3 +31,8 @@ def find_name(kind: str, name: str, names: Sequence[str]) -> int:
     if not places:
         raise unknown_name(kind, name, names)
     return places[0]
+
+
+def split_names(names: Iterable[str], header: Sequence[str]) -> list[str]:
+    """`a,b` is two columns, unless one has that name."""
+    return [part for name in names for part in ([name] if name in header else name.split(",")) if part.strip()]

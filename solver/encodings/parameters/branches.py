@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from solver.core.bits import from_flags
+from solver.core.memo import Memo
 from solver.encodings.parameters.goal import Goal, State
 from solver.rules.lists.general.branch import Branch, Condition, conditions
-from solver.rules.lists.general.forms import Call, Memo
+from solver.rules.lists.general.forms import Call
 
 LEAST_CONDITION = 6
 

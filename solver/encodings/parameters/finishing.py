@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any, Protocol
 
+from solver.core.memo import Memo
 from solver.encodings.parameters.goal import Goal, State, bound, cheap_calls, outcome
 from solver.encodings.parameters.numeric import Numeric, dropped_early, fates, is_numeric, sure_places
 from solver.encodings.parameters.wiring import Splices, Wiring, matching
 from solver.rules.lists.expression import variables_in
 from solver.rules.lists.general.branch import Branch
-from solver.rules.lists.general.forms import Call, Form, Memo
+from solver.rules.lists.general.forms import Call, Form
 from solver.rules.lists.general.gathers import GatherForm
 from solver.rules.lists.general.sweeps import Running, Sweep
 from solver.rules.lists.steps import Values

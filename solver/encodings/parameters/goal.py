@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from solver.core.budget import Budget
-from solver.rules.lists.general.forms import Action, Call, Form, Memo
+from solver.core.memo import Memo
+from solver.rules.lists.general.forms import Action, Call, Form
 from solver.rules.lists.general.numbers import NUMBER, Number, value_of
 from solver.rules.lists.steps import Values
 

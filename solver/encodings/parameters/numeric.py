@@ -7,10 +7,11 @@ from heapq import merge
 from itertools import count, islice, product, takewhile
 from typing import Any
 
+from solver.core.memo import Memo
 from solver.encodings.parameters.goal import Goal, State
 from solver.encodings.parameters.ranges import Range, meet, preimage, where_true
 from solver.rules.lists.expression import simplify, variables_in
-from solver.rules.lists.general.forms import Call, Form, Memo
+from solver.rules.lists.general.forms import Call, Form
 from solver.rules.lists.general.numbers import LEAST_BITS, Number, Parameter
 from solver.rules.lists.general.sweeps import Sweep
 from solver.rules.lists.steps import Values

@@ -5,9 +5,10 @@ from operator import call as apply
 from typing import Any, NamedTuple
 
 from solver.core.budget import Budget
+from solver.core.memo import Memo
 from solver.encodings.lists.rows import Memory
 from solver.encodings.parameters.goal import bound
-from solver.rules.lists.general.forms import Action, Call, Memo
+from solver.rules.lists.general.forms import Action, Call
 from solver.rules.lists.general.language import GeneralLanguage
 from solver.rules.lists.steps import Values
 

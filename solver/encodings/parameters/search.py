@@ -5,6 +5,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 
+from solver.core.memo import Memo
 from solver.core.run import Run, load
 from solver.core.task import Example
 from solver.encodings.parameters.branches import LEAST_CONDITION, Branches
@@ -14,7 +15,7 @@ from solver.encodings.parameters.inverses import Undone, undone, without_ends
 from solver.encodings.parameters.prefixes import Node, Prefixes
 from solver.encodings.parameters.wiring import is_far
 from solver.rules.lists.general.branch import Branch
-from solver.rules.lists.general.forms import Action, Call, Form, Memo
+from solver.rules.lists.general.forms import Action, Call, Form
 from solver.rules.lists.general.language import GeneralLanguage
 from solver.rules.lists.general.numbers import LEAST_BITS
 from solver.rules.lists.language import Program, apply, cost

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from itertools import count
 
+from solver.core.memo import Memo
 from solver.encodings.parameters.filling import Bone, Skeleton, fill, fillings, fits, last_bones
 from solver.encodings.parameters.search import ParameterSearch
 from solver.rules.lists.general.branch import Branch
-from solver.rules.lists.general.forms import Call, Memo
+from solver.rules.lists.general.forms import Call
 from solver.rules.lists.general.numbers import LEAST_BITS
 from solver.rules.lists.language import Program
 

@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 
 from solver.core import limits
 from solver.core.errors import Unsettled
+from solver.core.memo import Memo
 from solver.core.run import Run
 from solver.encodings.lists.symbolic import ListFormula
 from solver.engines.terms import term, test
 from solver.rules.lists.expression import Expression, definedness, simplify, variables_in
 from solver.rules.lists.formulas import length_formula, progression, source_formula
 from solver.rules.lists.general.branch import Branch, Condition
-from solver.rules.lists.general.forms import Call, Memo
+from solver.rules.lists.general.forms import Call
 from solver.rules.lists.general.gathers import OF_INPUT, OF_LIST, GatherForm
 from solver.rules.lists.general.numbers import NUMBER, READINGS, Parameter
 from solver.rules.lists.general.sweeps import Generated, Running, Sweep

@@ -5,9 +5,10 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from solver.core.bits import members
+from solver.core.memo import Memo
 from solver.encodings.parameters.goal import ALWAYS_TRIED, Goal, State, outcome
 from solver.rules.lists.expression import TRUTHS, Expression, variables_in
-from solver.rules.lists.general.forms import Call, Memo
+from solver.rules.lists.general.forms import Call
 from solver.rules.lists.general.gathers import OF_LIST, GatherForm
 from solver.rules.lists.general.numbers import NUMBER, Number, Parameter
 from solver.rules.lists.steps import Values

@@ -9,6 +9,7 @@ from typing import Any
 from solver.core import limits
 from solver.core.data import Data
 from solver.core.errors import InputError
+from solver.core.memo import Memo
 from solver.rules.lists import expression
 from solver.rules.lists.expression import Expression, Undefined
 from solver.rules.lists.general import numbers
@@ -17,22 +18,6 @@ from solver.rules.lists.steps import Step, Values
 
 # From the list and the input to the next list. It raises `ArithmeticError` where the step is undefined.
 Action = Callable[[Values, Values], Values]
-_REMEMBERED = 2048
-
-
-class Memo(dict[Any, Any]):
-    """A function as a table that fills itself, so that `map` can call it at the speed of a look-up."""
-
-    __slots__ = ("function", "size")
-
-    def __init__(self, function: Callable[[Any], Any], size: int = _REMEMBERED) -> None:
-        self.function, self.size = function, size
-
-    def __missing__(self, key: Any) -> Any:
-        if len(self) >= self.size:
-            self.clear()
-        self[key] = result = self.function(key)
-        return result
 
 
 def room(given: Values) -> int:

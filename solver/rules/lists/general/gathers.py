@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 from solver.core import limits
 from solver.core.errors import InputError, brief
+from solver.core.memo import Memo
 from solver.rules.lists import expression
 from solver.rules.lists.expression import Expression, Undefined
 from solver.rules.lists.gather import Gather, parse_slices, split_list
-from solver.rules.lists.general.forms import Action, Form, Memo, Source, room
+from solver.rules.lists.general.forms import Action, Form, Source, room
 from solver.rules.lists.steps import Values
 
 OF_LIST, OF_INPUT = -1, -2

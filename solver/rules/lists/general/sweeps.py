@@ -7,9 +7,10 @@ from itertools import accumulate, count, repeat, takewhile
 from typing import Any
 
 from solver.core import limits
+from solver.core.memo import Memo
 from solver.rules.lists import expression
 from solver.rules.lists.expression import Expression, Undefined
-from solver.rules.lists.general.forms import Action, Form, Memo, Source, room
+from solver.rules.lists.general.forms import Action, Form, Source, room
 from solver.rules.lists.general.numbers import value_of
 from solver.rules.lists.steps import Values
 

@@ -1,0 +1,1 @@
+"""Searches for the cheapest certificate. See encodings/certificates.md."""
