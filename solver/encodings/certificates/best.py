@@ -1,12 +1,16 @@
 """The cheapest certificate so far and the proved bound, which all searches share."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 
 from solver.core.run import Run
 from solver.encodings.certificates.points import Points
 from solver.rules.certificates.certificate import Certificate
+
+# Caps are spaced so that each takes this many times the effort of the one before.
+_GROWTH, _TRIFLING = 3, 100
 
 
 class Best:
@@ -39,3 +43,15 @@ class Best:
     def settle(self) -> None:
         self.proved = True
         self.raise_bound(self.cost)
+
+    def prove_by_caps(self, exhaust: Callable[[float], float], shortest: float, longest: float) -> None:
+        """`exhaust` offers the certificates up to a cap and returns its effort. Each cap becomes a lower bound."""
+        step, before = shortest, 0.0
+        while not self.proved:
+            cap = self.bound + step
+            effort = exhaust(cap := self.cost if self.cost < cap + step / 2 else cap)
+            if self.cost <= cap:
+                self.settle()
+            self.raise_bound(cap)
+            growth = math.log(max((effort + _TRIFLING) / (before + _TRIFLING), 1.1), _GROWTH)
+            step, before = min(max(step / growth, shortest), longest, 2 * step), effort

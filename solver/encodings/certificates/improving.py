@@ -1,6 +1,7 @@
 """A local search for good certificates on tables of any size. It proves nothing."""
 
 import random
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -27,11 +28,14 @@ class LocalSearch:
         self.best, self.points, self.objective, self.budget = best, best.points, best.objective, best.run.budget
         self.atoms, self.rng = self.points.atoms, random.Random(best.run.seed)
         self.effort, self.idle, self.zeal = 0.0, -1, 1.0
-        errors = np.arange(self.objective.rows + 1)
-        allowed = [self.objective.of_rest(e) for e in range(self.objective.most_errors + 1)]
-        self._loss = np.concatenate([allowed, allowed[-1] + _BITS_A_FORBIDDEN_MISTAKE * errors[1:]])
         self.rules: list[_Rule] = []
         self.otherwise: int | None = None
+
+    @cached_property
+    def _loss(self) -> Array:
+        allowed = [self.objective.of_rest(errors) for errors in range(self.objective.most_errors + 1)]
+        forbidden = allowed[-1] + _BITS_A_FORBIDDEN_MISTAKE * np.arange(1, self.objective.rows + 1)
+        return np.concatenate([allowed, forbidden])
 
     def round(self) -> None:
         """Drop a few rules, add rules as if mistakes cost more than they do, and then keep what pays."""

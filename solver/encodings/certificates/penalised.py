@@ -1,167 +1,133 @@
-"""The least error rate plus a penalty for each rule. The last two rules of a list are found by matrix products."""
+"""The least error rate plus a penalty for each rule. Many beginnings meet all rules in one matrix product."""
 
 import math
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from solver.core.errors import LimitReached
 from solver.encodings.certificates.best import Best
+from solver.encodings.certificates.candidates import Candidates, pack
 from solver.encodings.certificates.pairs import Pairs
 from solver.encodings.certificates.points import MARGIN
 from solver.rules.certificates.vocabulary import Array
 
-_MOST_CELLS, _BLOCK_CELLS, _MOST_COMPARED, _MOST_STATES = 10**8, 2 * 10**6, 20_000, 10**6
-_WORK_A_CELL = 1e-4
+_BATCH_CELLS, _BATCH, _REMEMBERED_BYTES = 2**21, 1024, 2**29
 
 
-class _Node(NamedTuple):
-    """The points that no rule has taken, the rules that may still be of use, and which points each of these takes."""
+class _Batch(NamedTuple):
+    """Beginnings of one length: their rules, the rows that they leave, and what they have cost."""
 
-    points: Array
     rules: Array
-    takes: Array
+    left: Array
+    spent: Array
+
+    def only(self, chosen: Array | slice) -> "_Batch":
+        return _Batch(self.rules[chosen], self.left[chosen], self.spent[chosen])
 
 
 class PenalisedSearch:
-    """Costs are in mistakes, and a rule costs `self.price` of them."""
+    """Costs are in mistakes, and a rule costs `price` of them. It runs under a rising cap, as `PairSearch` does."""
 
     def __init__(self, best: Best) -> None:
-        self.best, self.points, self.budget = best, best.points, best.run.budget
-        points, objective = self.points, best.objective
-        assert objective.penalty is not None
+        self.best, objective = best, best.objective
+        assert objective.penalty is not None and objective.max_atoms
         price, self.rows = objective.penalty * objective.rows, objective.rows
         # Costs are multiples of one fraction, so ties need no search unless that is too fine for floats.
         self.price, self.margin = float(price), 0.5 / price.denominator if price.denominator < 10**6 else -MARGIN
-        self.real: Any = np.float32 if self.rows < 2**24 else np.float64
-        self.by_label = (np.eye(len(points.of_label))[points.truth] * points.weights[:, None]).astype(self.real)
-        self.forced = (points.forced * points.weights).astype(self.real)
-        self.pairs, self.cap = Pairs(points, self.budget), 0.0
-        self.conjunctions: list[tuple[int, ...]] = []
-        self._reached: dict[bytes, float] = {}
+        self.pairs = Pairs(best.points, best.run.budget)
+        self.rules = Candidates(self.pairs, self.price, objective.max_atoms, best.run.budget)
+        self.cap, self._reached, self._thinned = math.inf, dict[bytes, float](), False
         self.meanwhile: Callable[[], None] = lambda: None
 
     def run(self, meanwhile: Callable[[], None]) -> None:
-        best, self.meanwhile, step = self.best, meanwhile, max(self.price, 1)
-        root = self._candidates()
-        best.run.credit("branch-and-bound")
-        while not best.proved:
-            self.cap = max(self.cap, best.bound * self.rows + step) + step
-            self.cap = math.inf if best.cost * self.rows < self.cap + step else self.cap
-            self._reached.clear()
-            try:
-                self._visit(root, (), 0)
-            except RecursionError:
-                raise LimitReached("the search is too deep") from None
-            if best.cost * self.rows <= self.cap:
-                best.settle()
-            best.raise_bound((self.cap - abs(self.margin)) / self.rows)
+        self.meanwhile = meanwhile
+        self.best.run.credit("branch-and-bound")
+        self._end_with_one(self._root())
+        two_rules = (self.rules.forced + 2 * self.price) / self.rows
+        if self.best.cost < two_rules - MARGIN:
+            self.best.settle()
+        self.best.raise_bound(two_rules)
+        self.best.prove_by_caps(self._exhaust, max(self.price, 1) / self.rows, 1)
 
-    def _candidates(self) -> _Node:
-        """A rule pays only if it gets more rows right than it costs."""
-        pairs, points, parts, labels = self.pairs, self.points, [np.zeros((0, self.points.size), bool)], list[int]()
-        for label in range(len(points.of_label)):
-            own = np.flatnonzero(pairs.labels == label)
-            self._afford(len(own))
-            single, right = pairs.subset(own).matrix(np.arange(points.size)), self.by_label[:, label]
-            level, takes = [tuple[int, ...]()], np.ones((1, points.size), bool)
-            for _ in range(min(self.best.objective.max_atoms or len(own), len(own))):
-                self.budget.check()
-                self._afford(len(level) * len(own) // points.size)
-                rights, wrongs = (takes * weights for weights in (right, self.by_label.sum(1) - right))
-                pays = (rights @ single.T > self.price) & (wrongs @ single.T < wrongs.sum(1)[:, None])
-                shorter, added = np.nonzero(pays & (np.arange(len(own)) > np.array([c[-1:] or (-1,) for c in level])))
-                if not len(added):
+    def _root(self) -> _Batch:
+        everything = pack(np.ones((1, self.rules.size), bool))
+        return _Batch(np.zeros((1, 0), int), everything, np.array([float(self.rules.forced)]))
+
+    def _exhaust(self, cap: float) -> float:
+        self.cap, self._reached, self.rules.effort = cap * self.rows, {}, 0
+        if not self._thinned and self._room(self._root())[0] > 3 * self.price:
+            self.rules.drop_dominated()
+            self._thinned, self.rules.effort = True, 0
+        self._extend(self._root())
+        return self.rules.effort
+
+    def _room(self, batch: _Batch) -> Array:
+        room: Array = min(self.cap + MARGIN, self.best.cost * self.rows - self.margin) - batch.spent
+        return room
+
+    def _end_with_one(self, batch: _Batch) -> None:
+        """The best last rule and label. Most beginnings are out after a short stretch of the rows."""
+        rules = self.rules
+        for last in range(rules.regret.shape[1]):
+            live, usable = batch, np.flatnonzero(rules.labels != last)
+            wrong = np.zeros((len(live.spent), len(usable)), rules.real)
+            for stretch in rules.stretches(wrong.shape):
+                if not wrong.size:
                     break
-                self._afford(len(labels) + len(added))
-                level = [(*level[k], atom) for k, atom in zip(shorter.tolist(), added.tolist())]
-                parts.append(takes := takes[shorter] & single[added])
-                self.conjunctions += [tuple(own[list(atoms)].tolist()) for atoms in level]
-                labels += [label] * len(level)
-        self.labels = np.array(labels, int)
-        return _Node(np.arange(points.size), np.arange(len(labels)), np.concatenate(parts))
+                regret, takes = (
+                    rules.regret[stretch],
+                    rules.unpack(rules.takes[usable, : (stretch.stop + 7) // 8], stretch),
+                )
+                costs = takes * (regret.T[rules.labels[usable]] - regret[:, last]) + regret[:, last]
+                wrong += rules.product(rules.unpack(live.left, stretch), costs)
+                room = self._room(live) - self.price
+                hopeful = np.flatnonzero(wrong.min(1) < room)
+                live, wrong = live.only(hopeful), wrong[hopeful]
+                serving = np.flatnonzero((wrong < room[hopeful, None]).any(0))
+                usable, wrong = usable[serving], wrong[:, serving]
+            if wrong.size:
+                first = int((wrong.min(1) + live.spent).argmin())
+                chosen = [*live.rules[first], usable[wrong[first].argmin()]]
+                self.best.offer(self.pairs.certificate([(rules.atoms[k], int(rules.labels[k])) for k in chosen], last))
 
-    def _afford(self, rules: int) -> None:
-        if rules * self.points.size > _MOST_CELLS:
-            raise LimitReached("there are too many candidate rules for a proof")
-
-    def _undominated(self, takes: Array, labels: Array, merit: Array, truth: Array) -> Array:
-        """Without the rules for which another of the label takes all the same right points, and no more wrong ones."""
-        kept = [np.zeros(0, int)]
-        for label in np.unique(labels):
-            order = np.flatnonzero(labels == label)
-            order = order[np.argsort(-merit[order], kind="stable")]
-            agrees, front = (takes[order] == (truth == label)).astype(self.real), np.zeros(0, int)
-            for start in range(0, len(order), 256):
-                block = np.arange(start, min(start + 256, len(order)))
-                rivals = np.concatenate([front[:_MOST_COMPARED], block])
-                self.budget.check(len(block) * len(rivals) * _WORK_A_CELL)
-                within = agrees[block] @ agrees[rivals].T == agrees[block].sum(1)[:, None]
-                front = np.concatenate([front, block[~(within & (rivals < block[:, None])).any(1)]])
-            kept.append(order[front])
-        return np.concatenate(kept)
-
-    def _room(self, spent: float) -> float:
-        return min(self.cap, self.best.cost * self.rows) - self.margin - spent
-
-    def _offer(self, rules: tuple[int, ...], left: Array) -> None:
-        listed = [(self.conjunctions[rule], int(self.labels[rule])) for rule in rules]
-        self.best.offer(self.pairs.certificate(listed, int(left.argmax())))
-
-    def _visit(self, node: _Node, before: tuple[int, ...], spent: float) -> None:
-        """Lists that go on from `before` with one or two rules, and then those with more."""
-        self.budget.check(2 + node.takes.size * _WORK_A_CELL / 10)
-        self.meanwhile()
-        price, weights, truth = self.price, self.by_label[node.points], self.points.truth[node.points]
-        takes = node.takes.astype(self.real)
-        counts, labels, total = takes @ weights, self.labels[node.rules], weights.sum(0)
-        right = counts[np.arange(len(labels)), labels]
-        wrong, useful = counts.sum(1) - right, np.flatnonzero(right > price)
-        unavoidable = self.forced[node.points].sum() - takes @ self.forced[node.points]
-        firsts = useful[(wrong + unavoidable)[useful].astype(float) + price < self._room(spent)]
-        if not len(firsts):
+    def _extend(self, batch: _Batch) -> None:
+        """The lists with at least two more rules."""
+        rules, height = self.rules, max(1, min(_BATCH, _BATCH_CELLS // (len(self.rules.labels) + 1)))
+        batch, usable = batch.only(self._room(batch) > 2 * self.price), np.arange(len(rules.labels))
+        if not len(batch.spent):
             return
-        left = total - counts[firsts]
-        alone = wrong[firsts] + left.sum(1) - left.max(1)
-        if float(alone.min()) + price < self._room(spent):
-            self._offer((*before, node.rules[firsts[alone.argmin()]]), left[alone.argmin()])
-        firsts = firsts[(wrong + unavoidable)[firsts].astype(float) + 2 * price < self._room(spent)]
-        deep = float((wrong + unavoidable)[firsts].min(initial=self.rows)) + 4 * price < self._room(spent)
-        if deep:
-            useful = useful[self._undominated(node.takes[useful], labels[useful], (right - wrong)[useful], truth)]
-            firsts = np.intersect1d(firsts, useful)
-        else:
-            firsts = firsts[self._undominated(node.takes[firsts], labels[firsts], (right - wrong)[firsts], truth)]
-        firsts = firsts[np.argsort((wrong - right)[firsts], kind="stable")]
-        seconds = takes[useful]
-        sides = [(np.flatnonzero(truth == label), label) for label in range(len(total))]
-        by_side = [(side, (seconds[:, side] * weights[side, label]).T) for side, label in sides]
-        height = max(1, _BLOCK_CELLS // (len(useful) * len(total)))
-        for block in (firsts[start : start + height] for start in range(0, len(firsts), height)):
-            self.budget.check(len(block) * len(useful) * _WORK_A_CELL)
-            taken = [(1 - takes[block][:, side]) @ columns for side, columns in by_side]
-            left = total - counts[block]
-            correct = np.maximum.reduce(taken) + np.maximum.reduce(
-                [left[:, [k]] - part for k, part in enumerate(taken)]
+        room = self._room(batch)[:, None] - 2 * self.price
+        wrong, gained = np.zeros((2, len(room), len(usable)), rules.real)
+        for stretch in rules.stretches(wrong.shape):
+            left, takes = (
+                rules.unpack(batch.left, stretch),
+                rules.unpack(rules.takes[usable, : (stretch.stop + 7) // 8], stretch),
             )
-            errors = wrong[block] + left.sum(1) - correct.max(1)
-            if float(errors.min()) + 2 * price < self._room(spent):
-                first = int(errors.argmin())
-                second = int(correct[first].argmax())
-                gains = np.array([part[first, second] for part in taken])
-                rules = [*before, node.rules[block[first]], node.rules[useful[second]]]
-                listed = [(self.conjunctions[rule], int(self.labels[rule])) for rule in rules]
-                listed[-1] = listed[-1][0], int(gains.argmax())
-                self.best.offer(self.pairs.certificate(listed, int((left[first] - gains).argmax())))
-        inherited = node.takes[useful]
-        for first in firsts.tolist():
-            paid = spent + price + float(wrong[first])
-            if float(unavoidable[first]) + 2 * price < self._room(paid):
-                stay = np.flatnonzero(~node.takes[first])
-                key = np.packbits(np.bincount(node.points[stay], minlength=self.points.size) > 0).tobytes()
-                if paid < self._reached.get(key, math.inf):
-                    if len(self._reached) < min(_MOST_STATES, _MOST_CELLS * 20 // self.points.size):
-                        self._reached[key] = paid
-                    child = _Node(node.points[stay], node.rules[useful], inherited.take(stay, 1))
-                    self._visit(child, (*before, node.rules[first]), paid)
+            wrong += rules.product(left, takes * rules.regret[stretch].T[rules.labels[usable]])
+            gained += rules.product(left, takes * rules.relief[stretch].T[rules.labels[usable]])
+            if len(serving := np.flatnonzero((wrong < room).any(0))) < 0.8 * len(usable):
+                usable, wrong, gained = usable[serving], wrong[:, serving], gained[:, serving]
+        parents, added = np.nonzero((wrong < room) & (gained.astype(float) > self.price))
+        spent = batch.spent[parents] + wrong[parents, added] + self.price
+        order = np.argsort(spent - gained[parents, added] / 2, kind="stable")
+        for part in (order[start : start + height] for start in range(0, len(order), height)):
+            self.meanwhile()
+            parent, rule = parents[part], usable[added[part]]
+            longer = _Batch(
+                np.column_stack([batch.rules[parent], rule]), batch.left[parent] & ~rules.takes[rule], spent[part]
+            )
+            longer = longer.only(self._news(longer))
+            self._end_with_one(longer)
+            self._extend(longer)
+
+    def _news(self, batch: _Batch) -> Array:
+        """Those that leave their rows more cheaply than any beginning before."""
+        reached, width, found = self._reached, batch.left.shape[1], []
+        if len(reached) * (width + 130) > _REMEMBERED_BYTES:
+            reached.clear()
+        for place, (key, spent) in enumerate(zip(batch.left.view(f"V{width}").ravel().tolist(), batch.spent.tolist())):
+            if spent < reached.get(key, math.inf) - self.margin:
+                reached[key] = spent
+                found.append(place)
+        return np.array(found, int)

@@ -3,21 +3,18 @@
 Both are items of a hitting set. The pairs come first, and a point becomes an item when a cycle first holds it.
 """
 
-import math
 from bisect import bisect_right
 from collections.abc import Callable
 from itertools import groupby
 
 from solver.core.bits import members
-from solver.core.errors import LimitReached
 from solver.encodings.certificates.arranging import Arranging
 from solver.encodings.certificates.best import Best
 from solver.encodings.certificates.cycles import Cycle, Peeling
 from solver.encodings.certificates.pairs import Pairs
 from solver.encodings.certificates.points import MARGIN
 
-# Caps are spaced so that each takes this many times the nodes of the one before.
-_GROWTH, _LONGEST_STEP, _TRIFLING = 3, 8.0, 100
+_STEPS = 1.5, 8.0
 # What an item has left below this many bits is not worth a step of the ascent.
 _CRUMB = 1.0
 # Items by their price, the cheapest first.
@@ -46,25 +43,17 @@ class PairSearch:
 
     def run(self, meanwhile: Callable[[], None]) -> None:
         """`meanwhile` is called at each node, so that other work can keep pace."""
-        best, self.meanwhile, step, before = self.best, meanwhile, _LONGEST_STEP, math.inf
-        while not best.proved:
-            cap, self.effort = max(self.cap, best.bound) + step, 0
-            self.exhaust(best.cost if best.cost < cap + step / 2 else cap)
-            if best.cost <= self.cap:
-                best.settle()
-            best.raise_bound(self.cap)
-            growth = math.log(max((self.effort + _TRIFLING) / (before + _TRIFLING), 1.1), _GROWTH)
-            step, before = min(max(step / growth, 1), _LONGEST_STEP, 2 * step), self.effort
+        self.meanwhile = meanwhile
+        self.best.prove_by_caps(self.exhaust, *_STEPS)
 
-    def exhaust(self, cap: float) -> None:
+    def exhaust(self, cap: float) -> float:
         self.best.run.credit("branch-and-bound")
         self.cap = self.arranging.cap = cap
+        self.effort = 0
         while self._rest[-1] <= cap + MARGIN:
             self._rest.append(self.objective.of_rest(len(self._rest)))
-        try:
-            self._visit(0, 0, 0.0, 0, self.pairs.everything, [], (0, 0))
-        except RecursionError:
-            raise LimitReached("the search is too deep") from None
+        self._visit(0, 0, 0.0, 0, self.pairs.everything, [], (0, 0))
+        return self.effort
 
     def _constraint(self, cycle: Cycle) -> int:
         items = cycle.pairs

@@ -21,7 +21,7 @@ from solver.rules.certificates.certificate import Certificate
 _LEARNER_WORK, _LEARNER_ATOMS = 3000, 5000
 # The local search's share of the work: small while a proof is in sight, and large when it is this many rules away.
 _NEAR, _FAR, _RULES_AWAY = 0.1, 2.0, 25
-_IDLE_ROUNDS = 300
+_IDLE_ROUNDS, _NODES_A_BATCH, _HEAD_START = 300, 20, 60.0
 
 
 def learnt(best: Best) -> Certificate | None:
@@ -50,7 +50,7 @@ def solve(best: Best) -> None:
         best.settle()
         return
     local, contextual = LocalSearch(best), points.sample.vocabulary.contextual
-    if best.certificate is None or objective.most_errors:
+    if best.certificate is None or objective.noisy:
         run.credit("local-search")
         local.round()
     if run.engine in ("cpsat", "smt") and not contextual:
@@ -77,26 +77,30 @@ def cheaper_than(certificate: Certificate, bound: float, best: Best) -> Certific
 def _enumerate(best: Best, contextual: bool) -> None:
     best.run.credit("enumerate")
     search = Arranging(pairs := Pairs(best.points, best.run.budget, contextual), best, contextual)
-    while search.cap < best.cost:
-        search.cap = best.bound + 4
-        search.run(0, pairs.everything, best.points.everything, 0)
-        best.raise_bound(search.cap)
-    best.settle()
+
+    def exhaust(cap: float) -> float:
+        search.cap = cap
+        return search.run(0, pairs.everything, best.points.everything, 0)
+
+    best.prove_by_caps(exhaust, 4, 4)
 
 
 def _side_by_side(best: Best, local: LocalSearch, contextual: bool) -> None:
-    budget, owed = best.run.budget, 0.0
+    budget, pace = best.run.budget, 1 if best.objective.penalty is None else _NODES_A_BATCH
+    owed = -_HEAD_START
 
     def meanwhile() -> None:
         nonlocal owed
         far = best.cost - best.bound > _RULES_AWAY * best.objective.of_rule
-        owed += (_FAR if far else _NEAR) / (1 + max(local.idle, 0) / 30)
+        owed += pace * (_FAR if far else _NEAR) / (1 + max(local.idle, 0) / 30)
         if local.effort < owed:
+            best.run.credit("local-search")
             local.round()
 
     try:
         (PairSearch(best, contextual) if best.objective.penalty is None else PenalisedSearch(best)).run(meanwhile)
-    except LimitReached:
+    except (LimitReached, RecursionError) as stop:
         while not budget.spent and local.idle < _IDLE_ROUNDS:
+            best.run.credit("local-search")
             local.round()
-        raise
+        raise LimitReached(str(stop) if isinstance(stop, LimitReached) else "the search is too deep") from None
