@@ -16,13 +16,6 @@ from measure import geometric_mean, measure, print_header, print_row, times
 
 import solver
 from solver import Options, Table
-from solver.core.run import Run
-from solver.encodings.certificates.cycles import Peeling
-from solver.encodings.certificates.pairs import Pairs
-from solver.encodings.certificates.points import Points
-from solver.encodings.hitting.problem import HittingProblem
-from solver.encodings.hitting.solve import cheapest_hitting_set
-from solver.rules.certificates.objective import Objective, Sample
 
 # The file, the label's column if it is not the last, and columns to leave out.
 TABLES = {
@@ -73,38 +66,15 @@ def hard_cases(data):
 
 
 def proofs(data):
-    print_header("Proved optima", "data", "bits", "learner", "auto", "cpsat in 30 s")
+    print_header("Proved optima", "data", "bits", "learner", "auto", "cpsat")
     for name, table, aim in hard_cases(data):
-        auto, cpsat = (measure(partial(found, table, 30, e, **aim), 70, 3 * (e == "auto")) for e in ("auto", "cpsat"))
+        auto, cpsat = (measure(partial(found, table, 90, e, **aim), 95, 3 * (e == "auto")) for e in ("auto", "cpsat"))
         print_row(name, f"{auto.result[1]:.4f}", f"{auto.result[3]:.4f}", outcome(auto), outcome(cpsat))
     print_header("25% samples of legal", "sample", "bits", "learner", "auto")
     for seed in range(10, 15):
         for name, draw in [("boards", boards.drawn), ("orbits", boards.drawn_by_orbit)]:
             run = measure(partial(found, boards.table(draw(0.25, seed), boards.legal), 30, type=boards.TYPE), 35)
             print_row(f"{name}, seed {seed}", f"{run.result[1]:.4f}", f"{run.result[3] or 0:.4f}", outcome(run))
-
-
-class Cycles(HittingProblem):
-    def __init__(self, points, run):
-        self.peeling = Peeling(Pairs(points, run.budget))
-        super().__init__([int(1000 * price) for price in self.peeling.pairs.price])
-
-    def unhit(self, chosen):
-        return [cycle.pairs for cycle in self.peeling.cycles(chosen, self.peeling.points.everything)]
-
-
-def relaxation(table, structure, engine):
-    sample, run = Sample.of(table, None, structure), Run(Options(engine, time_limit=30))
-    objective = Objective(len(sample.truth), sample.label_count)
-    bound = cheapest_hitting_set(Cycles(Points(sample, objective), run), run).bound
-    return bound / 1000 + objective.of_rule * len(sample.labels), run.stopped
-
-
-def hitting(data):
-    print_header("The cycles alone, on the general hitting-set solver; 30 s", "data", "auto", "cpsat")
-    for name, table, aim in hard_cases(data):
-        runs = [measure(partial(relaxation, table, aim.get("type"), engine), 35) for engine in ("auto", "cpsat")]
-        print_row(name, *(f"bound {run.result[0]:.1f}, {'stopped' if run.result[1] else run}" for run in runs))
 
 
 def for_corels(table):
@@ -240,7 +210,7 @@ def few_rows(data):
 
 
 def main():
-    parts = {"proofs": proofs, "hitting": hitting, "corels": against_corels, "few-rows": few_rows}
+    parts = {"proofs": proofs, "corels": against_corels, "few-rows": few_rows}
     parts["accuracy"] = lambda data: accuracy(data, arguments.time_limit)
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, help="the folder that holds tables/")
@@ -250,7 +220,7 @@ def main():
     warnings.simplefilter("ignore")
     found(boards.table(boards.BOARDS[:50], boards.simple), 5, "cpsat", type=boards.TYPE)
     for part in arguments.only or parts:
-        if arguments.data or part in ("proofs", "hitting"):
+        if arguments.data or part == "proofs":
             parts[part](arguments.data)
 
 

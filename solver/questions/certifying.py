@@ -56,7 +56,7 @@ def find_certificate(
             _accuracy(Certificate(sample.vocabulary, sample.label, sample.labels, (), 0), test, labelled=True)
     best, learner = Best(Points(sample, objective), run), None
     skipped = len(table.rows) - len(sample.truth)
-    notes = (f"left out {counted(skipped, 'row')} without a label",) * bool(skipped)
+    notes = (f"left out {counted(skipped, 'row')} without a label",) * bool(skipped) + tuple(sample.vocabulary.doubts())
     answer = Certification(status="unknown", scope=_scope(sample, objective), notes=notes, **run.stamp())
     if not objective.noisy and penalty is None and best.points.forced.any():
         return _impossible(answer, best)
@@ -128,8 +128,8 @@ def _scope(sample: Sample, objective: Objective) -> str:
     rows = counted(objective.rows, "row")
     if objective.penalty is not None:
         aim = f"the error rate on {rows} plus {float(objective.penalty):g} a rule"
-        return f"rule lists over {over} with at most {counted(objective.max_atoms, 'atom')} a rule, by {aim}"
-    return f"rule lists over {over}" + (
+        return f"rule lists for {sample.label} over {over} with at most {counted(objective.max_atoms, 'atom')} a rule, by {aim}"
+    return f"rule lists for {sample.label} over {over}" + (
         f", in bits with their mistakes on {rows}" if objective.noisy else f" that fit all {rows}"
     )
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, count
 
 from solver.core.bits import members
 from solver.core.memo import Memo
@@ -11,6 +11,7 @@ from solver.encodings.certificates.conjunctions import Conjunctions
 from solver.encodings.certificates.pairs import Pairs
 from solver.encodings.certificates.points import MARGIN
 
+_REMEMBERED_BYTES = 2**28
 Rules = tuple[tuple[tuple[int, ...], int], ...]
 
 
@@ -25,8 +26,8 @@ class Arranging:
         self.objective, self.budget = best.objective, best.run.budget
         self.cap, self._rest = 0.0, Memo(self.objective.of_rest)
 
-    def run(self, chosen: int, allowed: int, remaining: int, errors: int) -> int:
-        """`errors` are paid for already, and their points are gone. It returns the number of states seen."""
+    def run(self, chosen: int, allowed: int, remaining: int, errors: int) -> None:
+        """`errors` are paid for already, and their points are gone."""
         pairs = self.pairs
         self._allowed = allowed & ~chosen
         self._chosen = [members(chosen & own) for own in pairs.for_label]
@@ -35,7 +36,6 @@ class Arranging:
             map(bool, self._chosen)
         )
         self._go_on((), remaining, chosen, owed, errors)
-        return len(self._reached)
 
     def _slack(self, bits: float, errors: int) -> float:
         rest: float = self._rest[errors]
@@ -43,7 +43,7 @@ class Arranging:
 
     def _go_on(self, rules: Rules, remaining: int, unused: int, bits: float, errors: int) -> None:
         """`bits` include the unused pairs, and one more rule for each of their labels."""
-        self.budget.check(0.5)
+        self.best.tick(0.5)
         if not (self.thorough or self._is_news((remaining, unused, errors), rules, bits)):
             return
         points, header, slack = self.points, self.objective.of_rule, self._slack(bits, errors)
@@ -51,7 +51,7 @@ class Arranging:
         for label, own in enumerate(() if unused else points.of_label):
             wrong = remaining & ~own
             if (not wrong or self.objective.noisy) and self._slack(bits, errors + points.count(wrong)) >= 0:
-                self.best.offer_arranged(self.pairs.certificate(rules, label))
+                self.best.offer(self.pairs.certificate(rules, label).arranged())
         for label, own in enumerate(points.of_label):
             if not (own & remaining or self.thorough):
                 continue
@@ -74,7 +74,8 @@ class Arranging:
         known, others = self._reached.get(key, (math.inf, ()))
         if known < bits - MARGIN or (known <= bits + MARGIN and self._prices(others) == self._prices(rules)):
             return False
-        self._reached[key] = bits, rules
+        if len(self._reached) * (self.points.size // 8 + 500) < _REMEMBERED_BYTES:
+            self._reached[key] = bits, rules
         return True
 
     def _prices(self, rules: Rules) -> tuple[int, list[float]]:
@@ -82,21 +83,25 @@ class Arranging:
 
     def _from_chosen(
         self, label: int, cover: int, owed: int, slack: float
-    ) -> list[tuple[tuple[int, ...], int, int, float]]:
+    ) -> Iterator[tuple[tuple[int, ...], int, int, float]]:
         """Subsets of the given pairs, with the points covered, the pairs still owed, and the price of repeats."""
-        pairs, own = self.pairs, self.points.of_label[label]
-        found: list[tuple[tuple[int, ...], int, int, float]] = [((), cover, owed, 0.0)]
-        for pair in self._chosen[label]:
-            if len(found) > 100:
-                self.budget.check(0.01 * len(found))
-            price = 0 if owed >> pair & 1 else pairs.price[pair]
-            found += [
-                ((*atoms, pair), smaller, left & ~(1 << pair), extra + price)
-                for atoms, points, left, extra in found
-                if extra + price <= slack
-                and (((smaller := points & pairs.column[pair]) != points and smaller & own) or self.thorough)
-            ]
-        return found
+        pairs, own, chosen = self.pairs, self.points.of_label[label], self._chosen[label]
+        stack: list[tuple[tuple[int, ...], int, int, float, int]] = [((), cover, owed, 0.0, 0)]
+        for turn in count(1):
+            if not stack:
+                return
+            if not turn % 64:
+                self.best.tick()
+            atoms, cover, left, extra, first = stack.pop()
+            yield atoms, cover, left, extra
+            if not ((wrong := cover & ~own) or self.thorough):
+                continue
+            for following, pair in enumerate(chosen[first:], first + 1):
+                price = extra if owed >> pair & 1 else extra + pairs.price[pair]
+                if price <= slack and (self.thorough or wrong & pairs.column[pair] != wrong):
+                    smaller = cover & pairs.column[pair]
+                    if self.thorough or smaller & own:
+                        stack.append(((*atoms, pair), smaller, left & ~(1 << pair), price, following))
 
     def _completions(
         self, label: int, cover: int, empty: bool, bits: float, errors: int

@@ -1,11 +1,10 @@
 """Every rule of a few atoms that could pay its penalty, as a packed matrix of the rows that it takes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
-from solver.core.budget import Budget
 from solver.core.errors import LimitReached
 from solver.encodings.certificates.pairs import Pairs
 from solver.rules.certificates.vocabulary import Array
@@ -22,8 +21,8 @@ def pack(flags: Array) -> Array:
 class Candidates:
     """Equal rows are one, and `regret[row, label]` is how many more mistakes a label makes there than the best."""
 
-    def __init__(self, pairs: Pairs, price: float, longest: int, budget: Budget) -> None:
-        self.budget, self.effort, points = budget, 0.0, pairs.points
+    def __init__(self, pairs: Pairs, price: float, longest: int, tick: Callable[[float], None]) -> None:
+        self.tick, points = tick, pairs.points
         self.real: Any = np.float32 if points.objective.rows < 2**24 else np.float64
         _, firsts, merged = np.unique(points.first_equal[points.rows], return_index=True, return_inverse=True)
         counts = np.zeros((len(firsts), len(points.of_label)), self.real)
@@ -57,8 +56,7 @@ class Candidates:
         return np.unpackbits(octets, axis=1, count=stretch.stop - stretch.start).astype(self.real)
 
     def product(self, left: Array, right: Array) -> Array:
-        self.budget.check(work := 0.5 + left.size * len(right) * _WORK_A_PRODUCT)
-        self.effort += work
+        self.tick(0.5 + (left.size * len(right) + 30 * right.size) * _WORK_A_PRODUCT)
         result: Array = left @ right.T
         return result
 

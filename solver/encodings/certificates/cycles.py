@@ -22,7 +22,7 @@ class Cycle(NamedTuple):
 class Peeling:
     def __init__(self, pairs: Pairs) -> None:
         self.pairs, self.points = pairs, pairs.points
-        self._groups = Memo(self._groups_of, max(16, 2**24 // self.points.size))
+        self._groups = Memo(self._groups_of, min(max(64, 2**22 // self.points.size), 1024))
 
     def _groups_of(self, key: tuple[int, int]) -> list[tuple[int, int]]:
         """A label's points by which of its chosen atoms hold, each with the other points where those all hold too."""

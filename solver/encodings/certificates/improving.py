@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from solver.encodings.certificates.best import Best
-from solver.encodings.certificates.points import MARGIN, unpacked
+from solver.encodings.certificates.pairs import borders
+from solver.encodings.certificates.points import MARGIN, Atoms, unpacked
 from solver.rules.certificates.vocabulary import Array
 
 _BITS_A_FORBIDDEN_MISTAKE = 1000.0
@@ -26,10 +27,14 @@ class LocalSearch:
 
     def __init__(self, best: Best) -> None:
         self.best, self.points, self.objective, self.budget = best, best.points, best.objective, best.run.budget
-        self.atoms, self.rng = self.points.atoms, random.Random(best.run.seed)
-        self.effort, self.idle, self.zeal = 0.0, -1, 1.0
+        self.rng = random.Random(best.run.seed)
+        self.effort, self.idle, self.zeal, self.caution = 0.0, -1, 1.0, 1
         self.rules: list[_Rule] = []
         self.otherwise: int | None = None
+
+    @cached_property
+    def atoms(self) -> Atoms:
+        return borders(self.points)
 
     @cached_property
     def _loss(self) -> Array:
@@ -38,16 +43,16 @@ class LocalSearch:
         return np.concatenate([allowed, forbidden])
 
     def round(self) -> None:
-        """Drop a few rules, add rules as if mistakes cost more than they do, and then keep what pays."""
+        """Drop a few rules, add rules as if mistakes cost more, and new ones still more, and then keep what pays."""
         rng, before, first = self.rng, self.rules, self.idle < 0
         dropped = rng.sample(range(len(before)), min(len(before), rng.choice([1, 1, 2, 3, 3, 8])))
         rules = [rule for place, rule in enumerate(before) if place not in dropped]
         if self.idle % _ROUNDS_A_RESTART == 2:  # Another last label lets the commonest label have the rules.
             rules, self.otherwise = [], rng.randrange(len(self.points.of_label))
         if not first:
-            self.zeal = rng.choice([1.0, 2.0, 4.0])
+            self.zeal, self.caution = rng.choice([1.0, 2.0, 4.0]), rng.choice([1, 3, 30])
             rules = self._descend(rules)
-        self.zeal, self.otherwise = 1.0, None
+        self.zeal, self.caution, self.otherwise = 1.0, 1 if self.objective.most_errors else 30, None
         rules = self._descend(rules)
         self.idle += 1
         if self._value(rules) < self._value(before) + MARGIN:
@@ -108,6 +113,8 @@ class LocalSearch:
         right, otherwise = self._right(rules, points.everything)
         missed = [label for label in labels if points.of_label[label] & ~right]
         places = sorted({0, len(rules), *(rng.randint(0, len(rules)) for _ in range(_PLACES_TRIED - 2))})
+        if self.best.certificate is None:  # Any exact fit comes first.
+            places, missed = [0], [rng.choice(missed)] if missed else []
         options, tried = [rules], set()
         for label in rng.sample(missed, min(len(missed), _LABELS_TRIED)):
             for place in places:
@@ -123,7 +130,9 @@ class LocalSearch:
         return list(map(self.atoms.support, members))
 
     def _values(self, gained: Array, lost: Array, errors: int) -> Array:
-        values: Array = self.atoms.prices + self.zeal * self._loss[(errors - gained + lost).astype(int)]
+        values: Array = self.atoms.prices + self.zeal * self._loss.take(
+            (errors - gained + lost).astype(int), mode="clip"
+        )
         return values
 
     def _grown(self, gain: int, loss: int, errors: int) -> tuple[int, ...]:
@@ -131,7 +140,7 @@ class LocalSearch:
         atoms, chosen, options = self.atoms, tuple[int, ...](), []
         while loss and len(chosen) < (self.objective.max_atoms or atoms.size):
             gained, lost = self._supports(gain, loss)
-            values = self._values(gained, lost, errors)
+            values = self._values(gained, lost * self.caution, errors)
             options.append((values.min() + sum([atoms.price[a] for a in chosen]), (*chosen, int(values.argmin()))))
             total, others = self.points.count(gain), self.points.count(loss)
             merit = gained * np.log((gained + 1e-9) / (gained + lost + 1e-9) * (total + others) / total)

@@ -15,7 +15,7 @@ from solver.rules.certificates.certificate import Certificate
 from solver.rules.certificates.vocabulary import Array
 
 _FIRST_ROOM, _MORE_ROOM = 2, 4.0
-_REPLAY_WORK = 100
+_REPLAY_WORK = 300
 
 
 class _Rule(NamedTuple):
@@ -31,10 +31,11 @@ class Learner:
     def __init__(self, points: Points, budget: Budget, recompressing: bool = True) -> None:
         self.points, self.atoms, self.budget, self.recompressing = points, points.atoms, budget, recompressing
         self.rules: list[_Rule] = []
-        self.otherwise, self.seen = 0, 0
+        self.otherwise, self.seen, self._step = 0, 0, 0.02 + points.size * 2e-6
 
     def certificate(self) -> Certificate:
-        return self.atoms.certificate([rule[:2] for rule in self.rules], self.otherwise)
+        certificate = self.atoms.certificate([rule[:2] for rule in self.rules], self.otherwise)
+        return certificate.arranged()
 
     def observe(self, point: int) -> None:
         label = int(self.points.truth[point])
@@ -95,7 +96,7 @@ class Learner:
     def _merge_any(self, groups: Iterator[tuple[int, ...]]) -> bool:
         """Put one cheaper rule, or none, in the place of some."""
         for group in groups:
-            self.budget.check(0.1)
+            self.budget.check(self._step * (1 + len(self.rules)))
             label, others = self.rules[group[0]].label, [r for k, r in enumerate(self.rules) if k not in group]
             if not (needed := self._wrong(others) & self.seen):
                 self.rules = others
@@ -113,6 +114,7 @@ class Learner:
         atoms, header = self.atoms, self.points.objective.of_rule
         wrong, allowed, doubtful = reach & ~self.points.of_label[label], 0, atoms.row[needed.bit_length() - 1]
         while doubtful and needed & needed - 1:
+            self.budget.check(self._step)
             atom = doubtful.bit_length() - 1
             if missed := needed & ~atoms.column[atom]:
                 doubtful &= atoms.row[missed.bit_length() - 1]

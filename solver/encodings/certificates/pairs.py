@@ -35,6 +35,14 @@ class Pairs(Atoms):
         self.for_label = [packed(self.labels == label) for label in labels]
 
 
+def borders(points: Points) -> Atoms:
+    """The atoms, without thresholds that are of no use to any label."""
+    atoms = points.atoms
+    supports = [atoms.support(np.flatnonzero(points.truth == label)) for label in range(len(points.of_label))]
+    total = sum(supports)
+    return atoms.subset(np.logical_or.reduce([_on_a_border(atoms, right, total - right) for right in supports]))
+
+
 def _on_a_border(atoms: Atoms, right: Array, wrong: Array) -> Array:
     """Neighbouring thresholds are nested, so counts alone show where one is as good as the other."""
     chained = atoms.nested[1:] & (atoms.table[:2, 1:] == atoms.table[:2, :-1]).all(0)

@@ -1,7 +1,6 @@
 """The least error rate plus a penalty for each rule. Many beginnings meet all rules in one matrix product."""
 
 import math
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -36,12 +35,10 @@ class PenalisedSearch:
         # Costs are multiples of one fraction, so ties need no search unless that is too fine for floats.
         self.price, self.margin = float(price), 0.5 / price.denominator if price.denominator < 10**6 else -MARGIN
         self.pairs = Pairs(best.points, best.run.budget)
-        self.rules = Candidates(self.pairs, self.price, objective.max_atoms, best.run.budget)
+        self.rules = Candidates(self.pairs, self.price, objective.max_atoms, best.tick)
         self.cap, self._reached, self._thinned = math.inf, dict[bytes, float](), False
-        self.meanwhile: Callable[[], None] = lambda: None
 
-    def run(self, meanwhile: Callable[[], None]) -> None:
-        self.meanwhile = meanwhile
+    def run(self) -> None:
         self.best.run.credit("branch-and-bound")
         self._end_with_one(self._root())
         two_rules = (self.rules.forced + 2 * self.price) / self.rows
@@ -54,13 +51,12 @@ class PenalisedSearch:
         everything = pack(np.ones((1, self.rules.size), bool))
         return _Batch(np.zeros((1, 0), int), everything, np.array([float(self.rules.forced)]))
 
-    def _exhaust(self, cap: float) -> float:
-        self.cap, self._reached, self.rules.effort = cap * self.rows, {}, 0
+    def _exhaust(self, cap: float) -> None:
+        self.cap, self._reached = cap * self.rows, {}
         if not self._thinned and self._room(self._root())[0] > 3 * self.price:
             self.rules.drop_dominated()
-            self._thinned, self.rules.effort = True, 0
+            self._thinned = True
         self._extend(self._root())
-        return self.rules.effort
 
     def _room(self, batch: _Batch) -> Array:
         room: Array = min(self.cap + MARGIN, self.best.cost * self.rows - self.margin) - batch.spent
@@ -112,7 +108,6 @@ class PenalisedSearch:
         spent = batch.spent[parents] + wrong[parents, added] + self.price
         order = np.argsort(spent - gained[parents, added] / 2, kind="stable")
         for part in (order[start : start + height] for start in range(0, len(order), height)):
-            self.meanwhile()
             parent, rule = parents[part], usable[added[part]]
             longer = _Batch(
                 np.column_stack([batch.rules[parent], rule]), batch.left[parent] & ~rules.takes[rule], spent[part]

@@ -92,7 +92,7 @@ def find_rival(best: Best, limit: float) -> Rival | None:
     watch = _Watch(best, limit)
     try:
         for certificate in _neighbours(best):
-            watch.offer_arranged(certificate)
+            watch.offer(certificate.arranged())
         PairSearch(watch, thorough=True).exhaust(limit)
     except _Found as found:
         rival: Rival = found.args[0]

@@ -4,7 +4,6 @@ Both are items of a hitting set. The pairs come first, and a point becomes an it
 """
 
 from bisect import bisect_right
-from collections.abc import Callable
 from itertools import groupby
 
 from solver.core.bits import members
@@ -13,8 +12,9 @@ from solver.encodings.certificates.best import Best
 from solver.encodings.certificates.cycles import Cycle, Peeling
 from solver.encodings.certificates.pairs import Pairs
 from solver.encodings.certificates.points import MARGIN
+from solver.encodings.hitting.bounds import greedy
 
-_STEPS = 1.5, 8.0
+_STEPS, _NODES_A_DIVE = (1.0, 8.0), 50
 # What an item has left below this many bits is not worth a step of the ascent.
 _CRUMB = 1.0
 # Items by their price, the cheapest first.
@@ -29,8 +29,7 @@ class PairSearch:
         self.pairs = pairs = Pairs(self.points, self.budget, thorough)
         self.peeling, self.arranging = Peeling(pairs), Arranging(pairs, best, thorough)
         self.cap, self.pool = 0.0, list[int]()
-        self.meanwhile: Callable[[], None] = lambda: None
-        self.effort = 0
+        self._until_dive = _NODES_A_DIVE
         self._classes: Classes = []
         below = pairs.size
         for price, alike in groupby(reversed(pairs.price)):
@@ -41,19 +40,15 @@ class PairSearch:
         self._by_rows: dict[int, int] = {}
         self._rest = [self.objective.of_rest(0)]
 
-    def run(self, meanwhile: Callable[[], None]) -> None:
-        """`meanwhile` is called at each node, so that other work can keep pace."""
-        self.meanwhile = meanwhile
+    def run(self) -> None:
         self.best.prove_by_caps(self.exhaust, *_STEPS)
 
-    def exhaust(self, cap: float) -> float:
+    def exhaust(self, cap: float) -> None:
         self.best.run.credit("branch-and-bound")
         self.cap = self.arranging.cap = cap
-        self.effort = 0
         while self._rest[-1] <= cap + MARGIN:
             self._rest.append(self.objective.of_rest(len(self._rest)))
         self._visit(0, 0, 0.0, 0, self.pairs.everything, [], (0, 0))
-        return self.effort
 
     def _constraint(self, cycle: Cycle) -> int:
         items = cycle.pairs
@@ -65,28 +60,39 @@ class PairSearch:
             items |= self._items[point]
         return items
 
+    def _remaining(self, chosen: int) -> int:
+        return self.points.everything ^ sum(1 << self._points[k] for k in members(chosen >> self.pairs.size))
+
+    def _more_constraints(self, chosen: int) -> list[int]:
+        found = list(
+            map(self._constraint, self.peeling.cycles(chosen & self.pairs.everything, self._remaining(chosen)))
+        )
+        self.pool += found
+        return found
+
+    def _greedily(self, unhit: list[int]) -> int:
+        """Pairs that hit these, whatever they cost. What they still lack strengthens the bound elsewhere."""
+        constraints = [constraint & self.pairs.everything for constraint in unhit]
+        return greedy([constraint for constraint in constraints if constraint], self.pairs.price, self.budget)
+
     def _visit(
         self, chosen: int, labels: int, bits: float, errors: int, allowed: int, unhit: list[int], known: tuple[int, int]
     ) -> None:
         """`known` is how many constraints and points the parent had seen."""
-        self.budget.check()
-        self.meanwhile()
-        self.effort += 1
+        self.best.tick()
+        self._until_dive -= 1
         pairs, pool, rest = self.pairs, self.pool, self._rest
         rules = max(labels.bit_count(), 0 if self.objective.noisy else len(self.points.of_label) - 1)
         most = min(self.cap, self.best.cost) + MARGIN - bits - self.objective.of_rule * rules
         if (spare := bisect_right(rest, most) - 1 - errors) < 0:
             return
         unhit += [constraint for constraint in pool[known[0] :] if not constraint & chosen]
-        if not unhit:
-            remaining = self.points.everything ^ sum(1 << self._points[k] for k in members(chosen >> pairs.size))
-            unhit = list(map(self._constraint, self.peeling.cycles(chosen & pairs.everything, remaining)))
-            if not unhit:
-                self.effort += self.arranging.run(
-                    chosen & pairs.everything, allowed & pairs.everything, remaining, errors
-                )
-                return
-            pool += unhit
+        if not unhit and not (unhit := self._more_constraints(chosen)):
+            self.arranging.run(chosen & pairs.everything, allowed & pairs.everything, self._remaining(chosen), errors)
+            return
+        if self._until_dive <= 0:
+            self._until_dive = _NODES_A_DIVE + len(pool) // 4
+            unhit += self._more_constraints(chosen | self._greedily(unhit))
         classes, room = self._classes, most - rest[errors]
         if spare:  # Each mistake costs less than the one before, so their mean price is a bound.
             allowed |= (1 << len(self._points)) - (1 << known[1]) << pairs.size

@@ -19,7 +19,7 @@ SCALE = 10**6
 _POINTS_A_LABEL, _MOST_LITERALS = 2, 20_000_000
 
 
-def _scaled(cost: float) -> int:
+def scaled(cost: float) -> int:
     """Never above the true cost, so that bounds stay valid."""
     return max(0, math.floor((cost - MARGIN) * SCALE))
 
@@ -38,11 +38,11 @@ class Slots:
             model.implications += [
                 (~said, [~uses[k] for k in members(own)]) for said, own in zip(says, pairs.for_label)
             ]
-            model.minimise |= dict(zip(uses, map(_scaled, pairs.price)))
+            model.minimise |= dict(zip(uses, map(scaled, pairs.price)))
             if objective.max_atoms:
                 model.linears.append(Linear(uses, [1] * len(uses), high=objective.max_atoms))
         rests = (objective.of_rest(errors) - objective.of_rest(0) for errors in range(objective.most_errors + 1))
-        paid = list(map(_scaled, takewhile(lambda rest: self.fixed + rest <= most + MARGIN, rests)))
+        paid = list(map(scaled, takewhile(lambda rest: self.fixed + rest <= most + MARGIN, rests)))
         self.mistakes = model.booleans(max(len(paid) - 1, 0))
         model.clauses += [(fewer, ~more) for fewer, more in pairwise(self.mistakes)]
         model.minimise |= {mistake: after - before for mistake, (before, after) in zip(self.mistakes, pairwise(paid))}

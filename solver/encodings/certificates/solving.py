@@ -18,10 +18,10 @@ from solver.encodings.certificates.points import MARGIN
 from solver.encodings.certificates.search import PairSearch
 from solver.rules.certificates.certificate import Certificate
 
-_LEARNER_WORK, _LEARNER_ATOMS = 3000, 5000
+_LEARNER_WORK, _LEARNER_ATOMS = 6000, 5000
 # The local search's share of the work: small while a proof is in sight, and large when it is this many rules away.
 _NEAR, _FAR, _RULES_AWAY = 0.1, 2.0, 25
-_IDLE_ROUNDS, _NODES_A_BATCH, _HEAD_START = 300, 20, 60.0
+_IDLE_ROUNDS, _HEAD_START = 300, 30.0
 
 
 def learnt(best: Best) -> Certificate | None:
@@ -53,7 +53,9 @@ def solve(best: Best) -> None:
     if best.certificate is None or objective.noisy:
         run.credit("local-search")
         local.round()
-    if run.engine in ("cpsat", "smt") and not contextual:
+    if run.engine == "cpsat" and not contextual and not objective.most_errors:
+        load("solver.encodings.certificates.hitting").solve_by_cycles(best)
+    elif run.engine in ("cpsat", "smt") and not contextual:
         load("solver.encodings.certificates.slots").solve_by_slots(best)
     elif run.engine == "enumerate" and objective.penalty is None:
         _enumerate(best, contextual)
@@ -78,27 +80,27 @@ def _enumerate(best: Best, contextual: bool) -> None:
     best.run.credit("enumerate")
     search = Arranging(pairs := Pairs(best.points, best.run.budget, contextual), best, contextual)
 
-    def exhaust(cap: float) -> float:
+    def exhaust(cap: float) -> None:
         search.cap = cap
-        return search.run(0, pairs.everything, best.points.everything, 0)
+        search.run(0, pairs.everything, best.points.everything, 0)
 
     best.prove_by_caps(exhaust, 4, 4)
 
 
 def _side_by_side(best: Best, local: LocalSearch, contextual: bool) -> None:
-    budget, pace = best.run.budget, 1 if best.objective.penalty is None else _NODES_A_BATCH
-    owed = -_HEAD_START
+    budget, owed = best.run.budget, -_HEAD_START
 
-    def meanwhile() -> None:
+    def meanwhile(effort: float) -> None:
         nonlocal owed
         far = best.cost - best.bound > _RULES_AWAY * best.objective.of_rule
-        owed += pace * (_FAR if far else _NEAR) / (1 + max(local.idle, 0) / 30)
+        owed += effort * (_FAR if far else _NEAR) / (1 + max(local.idle, 0) / 30)
         if local.effort < owed:
             best.run.credit("local-search")
             local.round()
 
+    best.meanwhile = meanwhile
     try:
-        (PairSearch(best, contextual) if best.objective.penalty is None else PenalisedSearch(best)).run(meanwhile)
+        (PairSearch(best, contextual) if best.objective.penalty is None else PenalisedSearch(best)).run()
     except (LimitReached, RecursionError) as stop:
         while not budget.spent and local.idle < _IDLE_ROUNDS:
             best.run.credit("local-search")

@@ -8,7 +8,7 @@ from solver.core.bits import bitset, members, transpose
 from solver.core.budget import Budget
 
 
-def greedy(constraints: Sequence[int], costs: Sequence[int], budget: Budget) -> int:
+def greedy(constraints: Sequence[int], costs: Sequence[float], budget: Budget) -> int:
     """Take the item that hits most for its cost until all is hit, then drop what has become needless."""
     columns = transpose(constraints, len(costs))
     unhit = (1 << len(constraints)) - 1

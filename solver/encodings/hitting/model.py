@@ -14,9 +14,7 @@ from solver.engines.model import Model
 # 5 to 20 times. With many, the whole LP from the start and no cuts is 3 to 10 times faster than the default.
 _FEW_ITEMS = 64
 _CLAUSE_LEARNING = "linearization_level:0 use_sat_inprocessing:false"
-_WHOLE_LP = (
-    "linearization_level:2 add_lp_constraints_lazily:false cut_level:0 cp_model_probing_level:0 symmetry_level:0"
-)
+WHOLE_LP = "linearization_level:2 add_lp_constraints_lazily:false cut_level:0 cp_model_probing_level:0 symmetry_level:0"
 
 
 class HittingModel:
@@ -26,7 +24,7 @@ class HittingModel:
         self._variables = variables = dict(zip(items, model.booleans(len(items))))
         model.clauses = [[variables[item] for item in members(constraint)] for constraint in constraints]
         model.minimise = {variables[item]: costs[item] for item in items}
-        model.tuning = _CLAUSE_LEARNING if len(items) <= _FEW_ITEMS else _WHOLE_LP
+        model.tuning = _CLAUSE_LEARNING if len(items) <= _FEW_ITEMS else WHOLE_LP
 
     def decode(self, values: Sequence[int]) -> int:
         return bitset(item for item, variable in self._variables.items() if values[variable])

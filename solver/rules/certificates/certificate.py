@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -37,6 +37,10 @@ class Certificate:
     @property
     def bits(self) -> float:
         return math.log2(self.weight)
+
+    def arranged(self) -> "Certificate":
+        """With each rule's atoms in their cheapest order."""
+        return replace(self, rules=tuple(Rule(self.vocabulary.arranged(atoms), label) for atoms, label in self.rules))
 
     def deciders(self, measured: Array) -> Array:
         """For each row the number of the rule that decides it, or one past the last."""

@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
@@ -12,15 +13,21 @@ from solver.core.errors import InputError, at, brief
 from solver.rules.certificates.vocabulary import Array, Atom, Feature, Vocabulary, indices
 from solver.rules.table import Table, find_name, split_names
 
-_MISSING = {"", "?", "-", "na", "n/a", "#n/a", "nan", "null", "none"}
+_MISSING = {"", "?", "-", "na", "n/a", "nan", "null", "none", "#n/a", "#div/0!", "#value!", "#ref!", "#num!"}
 # 007 is a code and not a number, and so is a whole number too long for a float to keep apart from the next.
-_NUMBER = re.compile(r"[-+]?((0|[1-9]\d{0,14})|(0|[1-9]\d{0,20})?\.\d*(?<=[\d.]{2})|\d(\.\d*)?e[-+]?\d{1,3})", re.I)
+_NUMBER = re.compile(
+    r"[-+]?((0|[1-9]\d{0,14})|(0|[1-9]\d{0,20})?\.\d*(?<=[\d.]{2})|\d{1,15}(\.\d*)?e[-+]?\d{1,3})", re.I
+)
 _DECIMAL_COMMA, _GROUPED = re.compile(r"[-+]?\d+,\d+"), re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 
 
 def _numbers(cells: Collection[str]) -> dict[str, float] | str:
     """Each cell as a number, or else a cell that is none."""
-    texts = {cell: cell.replace("\N{MINUS SIGN}", "-") for cell in cells if cell.casefold() not in _MISSING}
+    texts = {
+        cell: normalize("NFKC", cell).replace("\N{MINUS SIGN}", "-")
+        for cell in cells
+        if cell.casefold() not in _MISSING
+    }
     commas = [text for text in texts.values() if "," in text]
     decimal, grouped = (all(map(pattern.fullmatch, commas)) for pattern in (_DECIMAL_COMMA, _GROUPED))
     pointed = any("." in text for text in texts.values())
@@ -74,6 +81,14 @@ class Columns(Vocabulary):
     def declared(cls, data: Data) -> "Columns":
         listed = data.of(dict)
         return cls({k: data[k].all_of(str) if isinstance(listed[k], list) else data[k].whole(1) for k in listed})
+
+    def doubts(self) -> Iterator[str]:
+        """A stray cell turns a column of numbers into categories, which its owner would want to know."""
+        for name, held in self.columns.items():
+            strays = [] if isinstance(held, int) else [cell for cell in held if not _NUMBER.fullmatch(cell)]
+            strays = [cell for cell in strays if cell.casefold() not in _MISSING]
+            if strays and not isinstance(held, int) and len(held) > 10 * len(strays):
+                yield f"the column {name} is read as categories, since {brief(strays[0])} is not a number"
 
     def declaration(self) -> dict[str, Any]:
         return {"columns": {name: held if isinstance(held, int) else list(held) for name, held in self.columns.items()}}

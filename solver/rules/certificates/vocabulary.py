@@ -3,7 +3,7 @@
 import math
 import operator
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -59,6 +59,9 @@ class Vocabulary(ABC):
 
     @abstractmethod
     def declaration(self) -> dict[str, Any]: ...
+
+    def doubts(self) -> Iterator[str]:
+        return iter(())
 
     def weight(self, atoms: Sequence[Atom]) -> int:
         return math.prod([self.features[atom.feature].weight for atom in atoms])
