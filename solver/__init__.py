@@ -17,7 +17,7 @@ _HOMES = {
     "families.lists": ["Lists"],
     "families.permutations": ["Permutations"],
     "formats.covers": ["read_cover"],
-    "formats.languages": ["read_language"],
+    "formats.languages": ["read_language", "write_language"],
     "formats.proofs": ["read_proof", "write_proof"],
     "formats.tables": ["read_table"],
     "formats.tasks": ["read_task", "read_tasks"],
@@ -32,6 +32,11 @@ _HOMES = {
     "questions.version_space": ["VersionSpace"],
     "formats.certificates": ["read_certificate", "read_rows", "read_type", "write_certificate"],
     "questions.certifying": ["apply_certificate", "find_certificate"],
+    "questions.orders": ["read_order", "write_scores"],
+    "questions.training": ["train_order"],
+    "models.ordering": ["Ordering"],
+    "questions.compression": ["compress_corpus", "grow_library"],
+    "formats.corpora": ["read_corpus"],
     "rules.cover": ["Cover"],
     "rules.table": ["Table"],
 }
@@ -52,26 +57,34 @@ if TYPE_CHECKING:
     from solver.formats.certificates import read_rows as read_rows
     from solver.formats.certificates import read_type as read_type
     from solver.formats.certificates import write_certificate as write_certificate
+    from solver.formats.corpora import read_corpus as read_corpus
     from solver.formats.covers import read_cover as read_cover
     from solver.formats.languages import read_language as read_language
+    from solver.formats.languages import write_language as write_language
     from solver.formats.proofs import read_proof as read_proof
     from solver.formats.proofs import write_proof as write_proof
     from solver.formats.tables import read_table as read_table
     from solver.formats.tasks import read_task as read_task
     from solver.formats.tasks import read_tasks as read_tasks
+    from solver.models.ordering import Ordering as Ordering
     from solver.questions.certifying import apply_certificate as apply_certificate
     from solver.questions.certifying import find_certificate as find_certificate
     from solver.questions.checking import check_proof as check_proof
+    from solver.questions.compression import compress_corpus as compress_corpus
+    from solver.questions.compression import grow_library as grow_library
     from solver.questions.concepts import identify as identify
     from solver.questions.concepts import teach_all as teach_all
     from solver.questions.concepts import teach_concept as teach_concept
     from solver.questions.dimensions import dimensions as dimensions
     from solver.questions.equivalence import prove_equal as prove_equal
+    from solver.questions.orders import read_order as read_order
+    from solver.questions.orders import write_scores as write_scores
     from solver.questions.permutation_teaching import teach_permutation as teach_permutation
     from solver.questions.reachability import prove_rule as prove_rule
     from solver.questions.reachability import prove_task as prove_task
     from solver.questions.rule_teaching import teach_rule as teach_rule
     from solver.questions.suites import minimise_suite as minimise_suite
+    from solver.questions.training import train_order as train_order
     from solver.questions.version_space import VersionSpace as VersionSpace
     from solver.rules.cover import Cover as Cover
     from solver.rules.table import Table as Table

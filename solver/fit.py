@@ -28,6 +28,13 @@ def main(argv: Sequence[str] | None = None) -> None:
     add("--predict", action="append", default=[], metavar="INPUT", help="run the rule on this input")
     add("--test", metavar="FILE", help="a task whose examples the rule is tested on")
     add("--python", action="store_true", help="also print the rule as a Python function")
+    add(
+        "--order",
+        metavar="NAME|FILE",
+        help="heuristic, learned, random, anthropic, llama, or scores, a preset or weights",
+    )
+    add("--model", metavar="ID|FILE", help="for the ordering: a model's id, or a GGUF file")
+    add("--record", metavar="FILE", help="write the ordering's scores, for --order")
     add_list_flags(parser, slack=True)
     execute(parser, argv, _ask)
 
@@ -43,11 +50,17 @@ def _ask(arguments: Namespace, options: Options) -> Answer:
     if arguments.family != "lists":
         reject_unused(arguments, FLAGS, f"to --family {arguments.family}")
     family: Family[Any] = lists_from(arguments) if arguments.family == "lists" else solver.Permutations()
+    if arguments.order is None:
+        reject_unused(arguments, "model record", "without --order")
+    order = None if arguments.order is None else solver.read_order(arguments.order, arguments.model)
     with at(task_place(arguments)):
-        space = solver.VersionSpace(family, task.examples, errors=arguments.errors, options=options)
-    return space.fit(
+        space = solver.VersionSpace(family, task.examples, errors=arguments.errors, order=order, options=options)
+    answer = space.fit(
         rival=not arguments.no_rival, count=arguments.count, test=cases, predict=inputs, python=arguments.python
     )
+    if arguments.record is not None and answer.scores:
+        solver.write_scores(arguments.record, answer.scores)
+    return answer
 
 
 if __name__ == "__main__":

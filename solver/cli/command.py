@@ -22,6 +22,7 @@ from solver.formats.proofs import write_proof
 
 # A proof of what is known may still be written this long after the limit.
 _SECONDS_FOR_FILES = 0.3
+_FILE_FLAGS = "proof export save record out data type task table cover given pool test language order model corpus"
 
 
 def execute(
@@ -67,22 +68,9 @@ def _unknown(reason: str) -> Answer:
 
 def _check_outputs(arguments: Namespace) -> None:
     files = {name: value for name, value in vars(arguments).items() if isinstance(value, str)}
-    for flag in {"proof", "export", "save"} & files.keys():
+    for flag in {"proof", "export", "save", "record", "out"} & files.keys():
         check_writable(files[flag])
-        for name in (
-            "proof",
-            "export",
-            "save",
-            "data",
-            "type",
-            "task",
-            "table",
-            "cover",
-            "given",
-            "pool",
-            "test",
-            "language",
-        ):
+        for name in _FILE_FLAGS.split():
             if name != flag and name in files and os.path.realpath(files[name]) == os.path.realpath(files[flag]):
                 raise InputError(f"--{flag} would overwrite {files[name]}, which is also the {name} file")
 

@@ -11,6 +11,8 @@ COMMANDS = {
     "fit": "the simplest rule that fits some examples, and whether it is the only one",
     "prove": "whether a language can express a task at all, and whether two rules are the same",
     "certify": "the cheapest rule list, in bits, for labelled data",
+    "compress": "the macros that shorten a corpus of list programs most",
+    "train": "train the learned ordering for a list language",
     "check": "verify a proof without trusting the solver",
 }
 

@@ -5,7 +5,7 @@ import importlib
 import math
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypedDict
@@ -48,8 +48,14 @@ class Run:
         self.engine, self.seed, self.jobs = options.engine, options.seed, options.jobs
         self.budget = Budget(options.time_limit, parent=options.budget)
         self.stopped: str | None = None
+        # From an ordering: how likely each candidate is to be of use, from 0 to 1. Empty means the default order.
+        self.scores: Mapping[str, float] = {}
         self._worked: set[str] = set()
         self._stopwatch = Stopwatch()
+
+    @property
+    def seconds(self) -> float:
+        return self._stopwatch.seconds
 
     def credit(self, engine: str) -> None:
         self._worked.add(engine)
@@ -84,7 +90,7 @@ class Run:
     def stamp(self) -> Stamp:
         """The fields that every answer takes from its run. Reductions are named only when nothing else was needed."""
         engine = "+".join(sorted(self._worked)) or "reductions"
-        return {"engine": engine, "seconds": self._stopwatch.seconds, "stopped": self.stopped}
+        return {"engine": engine, "seconds": self.seconds, "stopped": self.stopped}
 
 
 class Stopwatch:

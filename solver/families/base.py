@@ -9,6 +9,7 @@ from solver.core.answer import Encoding
 from solver.core.errors import InputError, Unsettled
 from solver.core.run import Run
 from solver.core.task import Example
+from solver.models.ordering import Candidate
 
 Rule = TypeVar("Rule")
 
@@ -81,6 +82,10 @@ class Family(ABC, Generic[Rule]):
     def all_inputs(self) -> str:
         """In words, the inputs on which equal rules agree."""
         return "all inputs"
+
+    def candidates(self) -> list[Candidate]:
+        """What an ordering scores."""
+        raise InputError(f"the search of the family {self.name} takes no ordering")
 
     def advice(self) -> tuple[str, ...]:
         """What to try when nothing was found."""

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from solver.core.answer import Encoding
 from solver.core.errors import InputError
-from solver.core.run import Run, Stopwatch, load
+from solver.core.run import Run, load
 from solver.core.task import Example
 from solver.encodings.parameters.search import ParameterSearch
 from solver.families.base import Search
@@ -35,7 +35,10 @@ class GeneralSearches:
         """False if nothing within `most` fits."""
         by_solver = examples and run.engine in ("smt", "cpsat")
         method = load("solver.encodings.parameters.skeletons").SkeletonSearch if by_solver else ParameterSearch
-        stopwatch, finder = Stopwatch(), method(self.language, examples, self.depth, most, run)
+        finder = method(self.language, examples, self.depth, most, run)
+
+        if search.rule is not None:
+            finder.most = min(finder.most, cost(search.rule) - 1)
 
         def note_bound() -> None:
             known = math.inf if search.rule is None else cost(search.rule)
@@ -47,7 +50,7 @@ class GeneralSearches:
         with _uncollected():
             for program in finder.programs():
                 search.rule, finder.most = program, cost(program) - 1
-                search.first_fit_seconds = search.first_fit_seconds or stopwatch.seconds
+                search.first_fit_seconds = search.first_fit_seconds or run.seconds
                 note_bound()
                 if search.any_fit_will_do:
                     break

@@ -38,7 +38,7 @@ class Schedule:
         if search.rule is not None:
             return False
         self._prover = self._prover or load("solver.families.list_prover").Prover(
-            self.language, self.examples, self.run
+            self.language.primitive(), self.examples, self.run
         )
         side = self._prover.run = self.run.aside()
         if refutation := self._prover.refute(work):
@@ -47,6 +47,6 @@ class Schedule:
             return True
         # A word is long, so the search first gets its chance at a short program.
         if work > _ROUNDS[1][2] and (program := self._prover.construct(work)) is not None:
-            search.rule, search.first_fit_seconds = program, self._stopwatch.seconds
+            search.rule, search.first_fit_seconds = program, self.run.seconds
             self.run.absorb(side)
         return search.rule is not None and search.any_fit_will_do

@@ -19,6 +19,7 @@ from solver.families.base import Family, Search
 from solver.families.list_schedule import Schedule
 from solver.formats.files import File
 from solver.formats.languages import read_language
+from solver.models.ordering import Candidate
 from solver.rules.lists import language as programs
 from solver.rules.lists.language import Language, Program, as_values
 from solver.rules.lists.steps import Step, Values
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
 _SAMPLES_A_LENGTH = 40
 _SLACK_IN_BITS = 4
+_SHOWN = (3, 8, 1, 6, 4), (2, 9, 5, 2, 7, 1), (4, 1, 7, 3)
 
 
 class Lists(Family[Program]):
@@ -64,6 +66,7 @@ class Lists(Family[Program]):
         self.unit, highest = (" bits", max_bits) if in_bits else ("", depth)
         self.most = math.inf if highest is None else highest
         self._fitting = Fitting(self.language)
+        self._candidates: list[Candidate] = []
         self._general: GeneralSearches | None = None
         if self.language.general:
             self._general = load("solver.families.general_lists").GeneralSearches(self.language, depth)
@@ -87,9 +90,12 @@ class Lists(Family[Program]):
     def restoring(self, steps: Iterable[Step]) -> "Lists":
         """The same family, with some removed steps put back."""
         names = [step.name for step in set(self.language.removed).difference(steps)]
-        return Lists(
-            self.depth, language=self.language.whole().without(names), slack=self.slack, max_bits=self.max_bits
-        )
+        return self.over(self.language.whole().without(names))
+
+    def over(self, language: Language) -> "Lists":
+        """The same scope, with other steps."""
+        same = language is self.language
+        return self if same else Lists(self.depth, language=language, slack=self.slack, max_bits=self.max_bits)
 
     def example(self, rule: Program, given: Values) -> Example:
         if (output := self.run(rule, given)) is None:
@@ -145,6 +151,17 @@ class Lists(Family[Program]):
         whole_base = self.language.name == "base" and not self.language.removed
         return ("the wide language has more steps, and parameters: try --language wide",) * whole_base
 
+    def candidates(self) -> list[Candidate]:
+        if not self._candidates:
+            calls = [step for price in range(1, 17 if self.unit else 101) for step in self.language.calls(price)]
+            by_step = {
+                step.name: [call for call in calls if call.template == step.name] for step in self.language.steps
+            }
+            for name, own in by_step.items():
+                shown = [(given, self.run((own[k * 7 % len(own)],), given)) for k, given in enumerate(_SHOWN, 1) if own]
+                self._candidates.append(Candidate(name, [Example(*pair) for pair in shown if pair[1] is not None]))
+        return self._candidates
+
     def in_scope(self, rule: Program) -> bool:
         return self.cost(rule) <= self.most and (self.depth is None or self.language.size(rule) <= self.depth)
 
@@ -166,12 +183,19 @@ class Lists(Family[Program]):
         self, examples: Sequence[Example], search: Search[Program], run: Run, limit: float | None = None
     ) -> None:
         most = min(self.most, math.inf if limit is None else limit)
+        language = self.language
+        if run.scores:
+            guided = load("solver.families.list_guidance")
+            language = guided.in_order(language, run.scores)
+            guided.try_favourites(self.over, language, examples, search, run, most)
+            if search.rule is not None and search.any_fit_will_do:
+                return
         if self._general:
-            if not self._general.cheapest(examples, search, run, most):
+            if not self.over(language)._general.cheapest(examples, search, run, most):  # type: ignore[union-attr]
                 search.impossible = "no program in scope fits"
             return
-        method = method_for(self.language, examples, run)
-        schedule = Schedule(self.language, examples, search, run) if most == math.inf else None
+        method = method_for(language, examples, run)
+        schedule = Schedule(language, examples, search, run) if most == math.inf else None
         while search.lower_bound <= most:
             known = None if search.rule is None else self.cost(search.rule)
             run.budget.report(known, search.lower_bound)
@@ -206,7 +230,7 @@ class Lists(Family[Program]):
             return self._general.encoding(examples, limit, run)
         if certificate:
             clauses: Encoding = load("solver.families.list_prover").horn_clauses(
-                self.language, examples, certificate, run
+                self.language.primitive(), examples, certificate, run
             )
             return clauses
         total = int(limit if self.depth is None else min(limit, self.depth))

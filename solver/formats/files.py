@@ -59,13 +59,17 @@ def check_writable(path: File) -> None:
 
 
 def write_text(path: File, text: str) -> None:
+    write_file(path, text.encode())
+
+
+def write_file(path: File, content: bytes) -> None:
     """Readers see the old file or the whole new one. A pipe or a device is written to, never replaced."""
     in_place = os.path.exists(path) and not os.path.isfile(path)
     target = os.path.realpath(path)
     draft = f"{target}.{os.getpid()}.tmp"
     try:
-        with open(path if in_place else draft, "w", encoding="utf-8") as stream:
-            stream.write(text)
+        with open(path if in_place else draft, "wb") as stream:
+            stream.write(content)
         if not in_place:
             os.replace(draft, target)
     except OSError as error:

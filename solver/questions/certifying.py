@@ -126,12 +126,11 @@ def _scope(sample: Sample, objective: Objective) -> str:
         sample.vocabulary if isinstance(sample.vocabulary, Type) else counted(len(sample.vocabulary.features), "column")
     )
     rows = counted(objective.rows, "row")
+    lists = f"rule lists for {sample.label} over {over}"
     if objective.penalty is not None:
         aim = f"the error rate on {rows} plus {float(objective.penalty):g} a rule"
-        return f"rule lists for {sample.label} over {over} with at most {counted(objective.max_atoms, 'atom')} a rule, by {aim}"
-    return f"rule lists for {sample.label} over {over}" + (
-        f", in bits with their mistakes on {rows}" if objective.noisy else f" that fit all {rows}"
-    )
+        return f"{lists} with at most {counted(objective.max_atoms, 'atom')} a rule, by {aim}"
+    return lists + (f", in bits with their mistakes on {rows}" if objective.noisy else f" that fit all {rows}")
 
 
 def _impossible(answer: Certification, best: Best) -> Certification:

@@ -1,6 +1,6 @@
 """The answer to "which rule fits, and is it the only one?"."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -32,6 +32,7 @@ class Fit(Answer):
     first_fit_seconds: float | None = None
     python: str | None = None
     predicted_inputs: tuple[Any, ...] = unprinted(())
+    scores: Mapping[str, float] | None = unprinted()
     unit: str = unprinted("")
 
     def lines(self) -> Iterator[str]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from contextlib import nullcontext
 
-from solver.core.run import Run, Stopwatch
+from solver.core.run import Run
 from solver.core.task import Example, contradiction
 from solver.families.base import Family, Rule, Search
 
@@ -51,14 +51,13 @@ def cheapest_despite(
             cases += [(kept, dropped | {example}), (kept | {example}, dropped)]
         return None
 
-    stopwatch = Stopwatch()
     for work in _QUICK_LOOKS if family.anytime else ():
         refuted: set[frozenset[int]] = set()
         while search.rule is None or family.cost(search.rule) > 0:
             limit = math.inf if search.rule is None else family.cost(search.rule) - 1
             if (rule := within(min(errors, len(examples)), limit, refuted, work)) is None:
                 break
-            search.rule, search.first_fit_seconds = rule, search.first_fit_seconds or stopwatch.seconds
+            search.rule, search.first_fit_seconds = rule, search.first_fit_seconds or run.seconds
     for limit in family.limits():
         search.lower_bound = limit
         run.budget.report(None if search.rule is None else family.cost(search.rule), search.lower_bound)

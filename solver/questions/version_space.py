@@ -9,9 +9,11 @@ from typing import Any, Generic
 from solver.core.answer import plain, status_of
 from solver.core.errors import InputError, at
 from solver.core.proof import Proof, make_proof
-from solver.core.run import Options, Run
+from solver.core.run import Options, Run, load
 from solver.core.task import Example, contradiction, show
 from solver.families.base import Family, Rival, Rule, Search
+from solver.formats.files import File
+from solver.models.ordering import Ordering
 from solver.questions.fit_answer import Fit
 from solver.questions.noise import cheapest_despite
 
@@ -27,12 +29,16 @@ class VersionSpace(Generic[Rule]):
         examples: Iterable[Sequence[Any]],
         *,
         errors: int = 0,
+        order: Ordering | File | None = None,
         options: Options | None = None,
     ) -> None:
         if errors < 0:
             raise InputError("the number of errors cannot be negative")
         self.family, self.examples = family.prepare([Example(*example) for example in examples])
         self.errors, self.options = errors, options
+        self.order: Ordering | None = None
+        if order is not None:
+            self.order = order if isinstance(order, Ordering) else load("solver.questions.orders").read_order(order)
 
     def cheapest(self) -> Fit:
         """A rule of least cost in the space."""
@@ -58,8 +64,15 @@ class VersionSpace(Generic[Rule]):
         """All of the above at once, with predictions for the inputs of `test` and then for `predict`."""
         run, family = Run(self.options), self.family
         cases = self._cases([*(Example(*case) for case in test), *(Example(given, None) for given in predict)])
+        notes: tuple[str, ...] = ()
+        with run.until_limit():
+            notes = (
+                load("solver.questions.orders").consult(self.order, family, self.examples, run) if self.order else ()
+            )
         search = self.search(run, Search())
         answer, rule = self._verdict(search, run), search.rule
+        order = self.order.name if self.order and run.scores else "default"
+        answer = replace(answer, order=order, scores=run.scores, notes=notes + answer.notes)
         if rule is None:
             return answer
         answer = replace(answer, python=family.python(rule) if python else None)

@@ -20,7 +20,7 @@ def check_unreachable(certificate: Data, language: Language, examples: Sequence[
     """Why no program of any length fits, in words. A false argument is refuted."""
     sound = not language.general or certificate["argument"].value == "contradiction"
     require(sound, "the argument does not hold for steps that take parameters or look at the input")
-    return _argue(_ABOUT_THE_TASK, certificate, language, examples, run)
+    return _argue(_ABOUT_THE_TASK, certificate, language.primitive(), examples, run)
 
 
 def check_case(certificate: Data, language: Language, case: Case, run: Run) -> str:

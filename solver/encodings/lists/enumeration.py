@@ -1,6 +1,8 @@
 """The baseline: try programs by cost, and keep one for each tuple of outputs."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Iterable, Sequence
+from itertools import repeat
 
 from solver.core.run import Run
 from solver.core.task import Example
@@ -9,7 +11,8 @@ from solver.rules.lists.language import Language, Program
 from solver.rules.lists.steps import Step, Values
 
 State = tuple[Values, ...]
-_CELLS_BETWEEN_CHECKS = 50_000
+Move = tuple[Step, Callable[[Values], Values]]
+_CELLS_BETWEEN_CHECKS, _MOST_SORTED, _UNLIKELY = 50_000, 200_000, 1e-4
 
 
 class Enumeration:
@@ -25,21 +28,31 @@ class Enumeration:
         self.run.credit("enumerate")
         while len(self.levels) <= total and self.goal not in self.parents:
             self.levels.append(self._level(len(self.levels)))
-        if self.goal not in self.parents:
-            return None
-        steps, state = [], self.goal
+        return self._path(self.goal) if self.goal in self.parents else None
+
+    def _path(self, state: State) -> Program:
+        steps = []
         while edge := self.parents[state]:
             step, state = edge
             steps.append(step)
         return tuple(reversed(steps))
 
+    def _in_order(self, states: list[State], steps: list[Move]) -> Iterable[tuple[State, list[Move]]]:
+        """With scores, the likeliest programs of a level come first. In a large one, steps are only in their order."""
+        if not self.run.scores or len(states) * len(steps) > _MOST_SORTED:
+            return zip(states, repeat(steps))
+        odds = {step: math.log(self.run.scores[step.name] + _UNLIKELY) for step in self.steps}
+        before = [sum(map(odds.__getitem__, self._path(state))) for state in states]
+        pairs = sorted((-known - odds[move[0]], n, k) for n, known in enumerate(before) for k, move in enumerate(steps))
+        return ((states[n], [steps[k]]) for _, n, k in pairs)
+
     def _level(self, cost: int) -> list[State]:
         parents, goal = self.parents, self.goal
         found: list[State] = []
         for price in sorted({step.cost for step in self.steps if step.cost <= cost}):
-            steps = [(step, step.apply) for step in self.steps if step.cost == price]
+            priced = [(step, step.apply) for step in self.steps if step.cost == price]
             cells = counted = 0
-            for state in self.levels[cost - price]:
+            for state, steps in self._in_order(self.levels[cost - price], priced):
                 width = sum(map(len, state)) + 6 * len(state)
                 cells += width * len(steps)
                 if cells > _CELLS_BETWEEN_CHECKS:

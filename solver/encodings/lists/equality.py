@@ -9,7 +9,7 @@ from solver.core.errors import LimitReached, Unsettled
 from solver.core.run import Run, load
 from solver.encodings.lists.stages import Stage, is_pointwise, stages
 from solver.encodings.lists.sweeps import cutoff, separate_shapes, unlike_shapes
-from solver.rules.lists.language import Program, apply, show
+from solver.rules.lists.language import Program, apply, expanded, show
 from solver.rules.lists.steps import NOTHING, SORT, Values
 
 _LONGEST_BY_SOLVER, _LONGEST_PROBE, _LONGEST_CUTOFF = 6, 64, 5000
@@ -18,6 +18,7 @@ _LONGEST_SUSPECT, _WORK_A_QUERY = 300, 3000
 
 def separate(first: Program, second: Program, run: Run) -> Values | None:
     """A shortest input on which the programs differ, or None if they are proved equal. Otherwise `Unsettled`."""
+    first, second = expanded(first), expanded(second)
     left, right = (
         tuple([step.plain if k else step.plain_at_start for k, step in enumerate(p)]) for p in (first, second)
     )
@@ -42,6 +43,7 @@ def separate(first: Program, second: Program, run: Run) -> Values | None:
 
 def proved_equal(first: Program, second: Program, run: Run) -> bool:
     """True only with a proof: stage by stage, the two do the same."""
+    first, second = expanded(first), expanded(second)
     if _is_plain(first + second) and _line(first) == _line(second):
         return _same_moves(_moves(first), _moves(second), run)
     left, right = (_without_idle(program, run) for program in _unlike_parts(first, second))
@@ -50,7 +52,7 @@ def proved_equal(first: Program, second: Program, run: Run) -> bool:
 
 def fingerprint(program: Program) -> int:
     """Equal for equal functions, and seldom for others."""
-    return hash(tuple([apply(program, probe) for probe in _FINGERPRINT_INPUTS]))
+    return hash(tuple([apply(program, probe) for probe in PROBES]))
 
 
 @cache
@@ -62,7 +64,7 @@ def probes(length: int) -> list[Values]:
     return list(dict.fromkeys(map(tuple, [rising, rising[::-1], *shuffled, *varied])))
 
 
-_FINGERPRINT_INPUTS = [
+PROBES = [
     tuple(random.Random(length).sample(range(-20, 60), length)) for length in (0, 1, 2, 3, 4, 5, 6, 7, 10, 13, 19)
 ]
 _NO_ANSWER = object()

@@ -9,7 +9,7 @@ from solver.encodings.lists.stages import Stage, in_order
 from solver.engines import smt
 from solver.engines.terms import Formula, test
 from solver.rules.lists.formulas import length_formula, source_formula
-from solver.rules.lists.language import Program
+from solver.rules.lists.language import Program, expanded
 from solver.rules.lists.steps import Step, Values
 
 
@@ -49,7 +49,7 @@ class ListFormula(Formula):
         return [f"(and (= {length} {n}) {self.differ(first, second, cells[:n])})" for n in range(len(cells) + 1)]
 
     def execute(self, program: Program, items: Symbolic) -> Symbolic:
-        for step in in_order(program):
+        for step in in_order(expanded(program)):
             self.run.budget.check()
             if step.gather:
                 items = self._gather(step, self._sorted(items) if step.sorts else items)

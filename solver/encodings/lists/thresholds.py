@@ -4,7 +4,8 @@ Moving and sorting commute with the test "value >= t", so each example and thres
 which a sort is a totalizer. Tracks are added as candidates violate them.
 """
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import compress, repeat
 from typing import Any, NamedTuple
@@ -157,6 +158,15 @@ class ChainModel:
                         least[edge.after, composed] = price
                         runs.append(([*clause, ~literal], price, following, composed))
 
+    def follow(self, scores: Mapping[str, float]) -> None:
+        """CP-SAT's decision strategy: the likeliest prefix, and then the likeliest step."""
+        prefixes = [prefix for node in self.nodes.values() for prefix in node.prefixes]
+        paths = [self.forward.path(prefix.batch, prefix.origin) + prefix.last for prefix in prefixes]
+        likelihoods = [math.prod([scores[step.name] for step in path]) for path in paths]
+        steps = [(scores[edge.step.name], literal) for node in self.nodes.values() for literal, edge, _ in node.steps]
+        for scored in (zip(likelihoods, [prefix.literal for prefix in prefixes]), steps):
+            self.model.order += [literal for _, literal in sorted(scored, key=lambda pair: -pair[0])]
+
     def add_track(self, track: Track) -> None:
         """Each marked cell of the target must come from a marked cell of the input. A bit means "must be marked"."""
         model, example = self.model, track.example
@@ -230,6 +240,8 @@ class Thresholds:
         chain = ChainModel(self.space, self.forward, total, table_costs(total))
         if not chain.nodes:
             return None
+        if self.run.scores:
+            chain.follow(self.run.scores)
         for track in self.tracks:
             chain.add_track(track)
         session = Session(chain.model, self.run)

@@ -23,6 +23,9 @@ class WordModel:
         self.choices = [
             {step: model.boolean() for step in language.steps if spent + step.cost <= total} for spent in range(total)
         ]
+        if run.scores:  # The language's steps are in their order.
+            model.order = [chosen for choices in self.choices for chosen in choices.values()]
+            model.tuning += " search_branching:FIXED_SEARCH"
         stops = [TRUE, *model.booleans(total)]
         for spent, choices in enumerate(self.choices):
             model.exactly_ones.append([~stops[spent], *choices.values()])

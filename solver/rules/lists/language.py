@@ -2,12 +2,12 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from solver.core import limits
 from solver.core.data import Data
-from solver.core.errors import InputError, LimitReached, brief, unknown_name
+from solver.core.errors import InputError, LimitReached, at, brief, unknown_name
 from solver.core.run import load
 from solver.rules.lists.steps import Step, Values, is_plain
 
@@ -40,10 +40,30 @@ class Language:
             if not (key.isascii() and key.isidentifier()) or key.lower() == "identity":
                 raise steps.error(f"{brief(key)} cannot name a step; use letters, digits and _, and not 'identity'")
         name = declaration.get("name", name).of(str)
-        if declaration.value.keys() & {"choices", "bits"} or not all(is_plain(steps[key]) for key in steps.value):
+        macros = [key for key in steps.value if steps[key]["kind"].of(str).strip().lower() == "macro"]
+        ordinary = [key for key in steps.value if key not in macros]
+        if declaration.value.keys() & {"choices", "bits"} or not all(is_plain(steps[key]) for key in ordinary):
+            if macros:
+                raise steps[macros[0]].error(
+                    "a macro needs a language whose steps neither take parameters nor look at the input"
+                )
             general: Language = load("solver.rules.lists.general.language").declared(declaration, name)
             return general
-        return cls(name, [Step(key, steps[key], rank) for rank, key in enumerate(steps.value)])
+        plain = cls(name, [Step(key, steps[key], rank) for rank, key in enumerate(ordinary)])
+        return plain.with_macros({key: steps[key] for key in macros})
+
+    def with_macros(self, declarations: Mapping[str, Data]) -> "Language":
+        macros = [Macro(key, data, len(self.steps) + k, self) for k, (key, data) in enumerate(declarations.items())]
+        return (
+            Language(self.name.removesuffix(" with macros") + " with macros", [*self.steps, *macros])
+            if macros
+            else self
+        )
+
+    def primitive(self) -> "Language":
+        """Without the macros, which make programs shorter but reach nothing new."""
+        steps = [step for step in self.steps if not step.parts]
+        return self if len(steps) == len(self.steps) else Language(self.name, steps)
 
     def declaration(self) -> dict[str, Any]:
         return {"name": self.name, "steps": {step.name: step.declaration for step in self.steps}}
@@ -54,6 +74,7 @@ class Language:
 
     def without(self, names: Iterable[str]) -> "Language":
         dropped = {self.whole().step(name) for name in names if name.strip().lower() not in ("", "identity")}
+        dropped |= {step for step in self.steps if not dropped.isdisjoint(step.parts)}
         removed = sorted(dropped.union(self.removed), key=lambda step: step.rank)
         return self.restricted([step for step in self.steps if step not in dropped], removed)
 
@@ -97,6 +118,38 @@ class Language:
     def bits(self, program: Program) -> float:
         """A prefix-free code: each unit of cost is one choice among the steps and "stop"."""
         return (cost(program) + 1) * math.log2(len(self.steps) + 1)
+
+
+class Macro(Step):
+    """Several steps under one name. Searches see it as opaque, and proofs see its parts."""
+
+    kind = "macro"
+
+    def __init__(self, name: str, declaration: Data, rank: int, language: Language) -> None:
+        for key in declaration.value.keys() - {"kind", "steps", "cost"}:
+            raise declaration.error(unknown_name("setting of a macro", key, ["steps", "cost"]))
+        self.name, self.declaration, self.rank = name, declaration.value, rank
+        self.cost, text = declaration.get("cost", 1).whole(1, limits.STEP_COST), declaration["steps"].of(str)
+        with at(declaration["steps"].path):
+            self.parts = language.parse(text)
+        if not 0 < len(self.parts) <= limits.MACRO_STEPS:
+            raise declaration["steps"].error(f"expected 1 to {limits.MACRO_STEPS} steps")
+        self.apply = self._apply
+
+    def _apply(self, values: Values) -> Values:
+        if (result := apply(self.parts, values)) is None:
+            raise ArithmeticError
+        return result
+
+    def length(self, length: int) -> None:
+        return None
+
+    def statements(self) -> list[str]:
+        return [line for part in self.parts for line in part.statements()]
+
+
+def expanded(program: Program) -> Program:
+    return tuple([part for step in program for part in step.parts or (step,)])
 
 
 def cost(program: Program) -> int:

@@ -29,6 +29,7 @@ class Step:
     affine: tuple[int, int] | None = None
     formula: Expression = 0
     start: int | None = None
+    parts: "tuple[Step, ...]" = ()  # The steps that a macro stands for.
 
     def __init__(self, name: str, declaration: Data, rank: int) -> None:
         self.name, self.declaration, self.rank = name, declaration.value, rank
@@ -39,6 +40,11 @@ class Step:
 
     def __repr__(self) -> str:
         return self.name
+
+    @property
+    def template(self) -> str:
+        """Its name in the language, without arguments."""
+        return self.name.partition("(")[0]
 
     def run(self, values: Values, given: Values) -> Values:
         """`given` is the program's input, which only a `general` step looks at."""

@@ -1,0 +1,1 @@
+"""Choosing macros. See encodings/macros.md."""

@@ -1,0 +1,1 @@
+"""Orderings. A model only scores candidates: that changes what a search tries first, and never what it proves."""
