@@ -37,6 +37,7 @@ _HOMES = {
     "models.ordering": ["Ordering"],
     "questions.compression": ["compress_corpus", "grow_library"],
     "formats.corpora": ["read_corpus"],
+    "families.strings": ["Strings"],
     "rules.cover": ["Cover"],
     "rules.table": ["Table"],
 }
@@ -53,6 +54,7 @@ if TYPE_CHECKING:
     from solver.families.base import Family as Family
     from solver.families.lists import Lists as Lists
     from solver.families.permutations import Permutations as Permutations
+    from solver.families.strings import Strings as Strings
     from solver.formats.certificates import read_certificate as read_certificate
     from solver.formats.certificates import read_rows as read_rows
     from solver.formats.certificates import read_type as read_type

@@ -24,6 +24,7 @@ _KINDS: dict[str, Callable[[Review], None]] = {
     "equal-lists": lists.check_equality,
     "teach-lists": lists.check_teaching,
     "cover": covers.check_cover,
+    "fit-strings": lambda review: load("solver.checker.strings").check_fit(review),
     "certify": lambda review: load("solver.checker.certificates").check_certificate(review),
 }
 

@@ -85,8 +85,9 @@ def _write_proof(answer: Answer, path: str | None, budget: Budget) -> Answer:
     write_proof(path, proof)
     run = Run(Options(time_limit=max(budget.seconds_left, _SECONDS_FOR_FILES)))
     verdict = load("solver.checker.verdict").verify(json.loads(json.dumps(proof)), run, None)
+    whole = proof["kind"] != "fit-strings" or answer.status == "impossible"
     assert verdict.valid is not False, verdict.failure
-    return replace(answer, evidence="checked") if verdict.valid else answer
+    return replace(answer, evidence="checked") if verdict.valid and whole else answer
 
 
 def _export(answer: Answer, arguments: Namespace) -> Answer:

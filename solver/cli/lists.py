@@ -23,7 +23,12 @@ def add_list_flags(parser: Parser, *, slack: bool = False, domain: bool = False)
     add("--language", metavar="NAME|FILE", help="base, wide or a TOML file; default: base")
     add("--without", action="append", default=[], metavar="A,B", help="steps to remove")
     if slack:
-        add("--slack", type=at_least(0), metavar="S", help="how much more a rival may cost; default: 1, or 4 bits")
+        add(
+            "--slack",
+            type=at_least(0),
+            metavar="S",
+            help="how much more a rival may cost; default: 1, 4 bits, or for strings 8",
+        )
     if domain:
         add("--max-length", type=at_least(0), metavar="N", help="of the inputs that are chosen; default: 8")
         add("--values", type=_values, metavar="LOW..HIGH", help="in the inputs that are chosen; default: 0..9")

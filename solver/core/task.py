@@ -29,7 +29,7 @@ def show(value: Any) -> str:
         return "[" + ", ".join(map(show, value)) + "]"
     if isinstance(value, bool):
         return str(value).lower()
-    return "undefined" if value is None else str(value)
+    return "undefined" if value is None else str(value) or '""'
 
 
 def contradiction(examples: Iterable[Example]) -> tuple[int, int] | None:

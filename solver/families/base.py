@@ -38,6 +38,8 @@ class Family(ABC, Generic[Rule]):
     counts_cheaply = False
     anytime = False  # Whether `cheapest` finds dear rules long before it has ruled the cheap ones out.
     unit = ""
+    # Whether it is a learner: its answers bound the error on new rows, and its proofs claim only a fit.
+    predicts = False
 
     def prepare(self, examples: Sequence[Example]) -> tuple["Family[Rule]", list[Example]]:
         """The family with whatever it learns from the examples' shape, and the examples in its own terms."""
@@ -46,6 +48,16 @@ class Family(ABC, Generic[Rule]):
     def admit(self, given: Any) -> Any:
         """An input in the family's own terms, or an `InputError`."""
         return given
+
+    def admit_output(self, output: Any) -> Any:
+        return self.admit(output)
+
+    def allowing(self, errors: int) -> "Family[Rule] | None":
+        """The same family with `cheapest` and `fitting` allowing for errors, if it has a way of its own."""
+        return None
+
+    def words(self, rule: Rule) -> str | None:
+        return None
 
     def present(self, output: Any) -> Any:
         """An output as the user's examples spell it."""

@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -15,14 +15,16 @@ from solver.formats.grid import parse_grid
 
 _ARROW = re.compile("-+>|→|=>|⟶")
 _EXAMPLES, _INPUT, _OUTPUT = ("examples", "train", "data"), ("input", "i", "x", "in"), ("output", "o", "y", "out")
+_TEXT_HEADER = re.compile(r'^[ "]*x[ "]*[,;\t|][ "]*y[ ",;\t]*$', re.M | re.I)
+_LIST_CELL = re.compile(r"\[\s*-?\d|\d +-?\d|\"-?\d+[,;] *-?\d")
 _NUMBER = re.compile(r"[-+]?\d{1,4300}(\.0*)?")
 
 
-def read_task(path: File, name: str | None = None) -> Task:
+def read_task(path: File, name: str | None = None, *, as_text: bool = False) -> Task:
     """The one task in a file or folder, or the one called `name`."""
     from solver.rules.table import find_name
 
-    tasks = read_tasks(path)
+    tasks = read_tasks(path, as_text=as_text)
     with at(path):
         if name is not None:
             return tasks[find_name("task", name, [task.name for task in tasks])]
@@ -32,13 +34,21 @@ def read_task(path: File, name: str | None = None) -> Task:
     return tasks[0]
 
 
-def read_tasks(path: File) -> list[Task]:
-    """Every task in a file, or in the JSON files below a folder. A task without a name is named after its place."""
+def read_tasks(path: File, *, as_text: bool = False) -> list[Task]:
+    """Every task in a file, or in the JSON files below a folder. A task without a name is named after its place.
+
+    With `as_text`, nothing is read as a list or a number. That is the default for CSV with the header x,y.
+    """
     if os.path.isdir(path):
         files = sorted(os.path.join(folder, name) for folder, _, names in os.walk(path) for name in names)
-        return [task for file in files if re.search(r"\.jsonl?(\.gz)?$", file, re.I) for task in read_tasks(file)]
+        return [
+            task
+            for file in files
+            if re.search(r"\.jsonl?(\.gz)?$", file, re.I)
+            for task in read_tasks(file, as_text=as_text)
+        ]
     with at(path):
-        tasks = parse_tasks(read_text(path))
+        tasks = parse_tasks(read_text(path), as_text)
     stem = os.path.basename(path).split(".")[0]
     return [
         replace(task, name=task.name or (stem if len(tasks) == 1 else f"{stem}#{number}"))
@@ -46,21 +56,27 @@ def read_tasks(path: File) -> list[Task]:
     ]
 
 
-def parse_tasks(text: str) -> list[Task]:
-    if re.search(r"^[ \t]*(\[\s*)?\{", text, re.M) or text.strip() == "[]":
-        return list(_json_tasks(text))
-    examples = list(_arrow_examples(text) if _ARROW.search(text) else _csv_examples(text))
+def parse_tasks(text: str, as_text: bool = False) -> list[Task]:
+    if header := _TEXT_HEADER.search(text, 0, 2000):
+        examples = list(_csv_examples(text, as_text or not _LIST_CELL.search(text, header.end())))
+    elif re.search(r'^[ \t]*(\[\s*)?\{\s*"' if as_text else r"^[ \t]*(\[\s*)?\{", text, re.M) or text.strip() == "[]":
+        return list(_json_tasks(text, as_text))
+    else:
+        examples = list(_arrow_examples(text, as_text) if _ARROW.search(text) else _csv_examples(text, as_text))
     tests = tuple(example for example in examples if example.output is None)
     return [Task(tuple(example for example in examples if example.output is not None), tests)]
 
 
-def parse_example(line: str) -> Example:
+def parse_example(line: str, as_text: bool = False) -> Example:
     """`[1, 2] -> [2, 1]`. An output of `?` makes it a test input."""
     sides = _ARROW.split(line)
     if len(sides) != 2:
         raise InputError(f"expected 'input -> output', found {brief(line)}")
     if not sides[1].strip():
         raise InputError("the output is missing")
+    if as_text:
+        given, wanted = (re.sub(r'^"(.*)"$', r"\1", side.strip()) for side in sides)
+        return Example(given, None if wanted == "?" else wanted)
     return Example(parse_value(sides[0]), None if sides[1].strip() == "?" else parse_value(sides[1].rstrip(" ,;")))
 
 
@@ -85,20 +101,23 @@ def _parse_item(text: str) -> Any:
     return {"true": True, "false": False}.get(text.casefold(), text)
 
 
-def _arrow_examples(text: str) -> Iterator[Example]:
+def _arrow_examples(text: str, as_text: bool) -> Iterator[Example]:
     begun = False
     for number, line in enumerate(text.split("\n"), 1):
-        line = line.partition("#")[0].strip()
+        line = (re.sub(r"(^|\s)#(\s.*|$)", "", line) if as_text else line.partition("#")[0]).strip()
+        begun = begun or bool(
+            as_text and _ARROW.search(line) and _ARROW.split(line.lower())[0].strip() not in ("input", "x")
+        )
         # Words above the first example are a title or a header.
         begun = begun or bool(re.match(r"[-+]?\d|[\[(]", line) or (_ARROW.search(line) and re.search(r"[\d\[]", line)))
         if line and begun:
             with at(f"line {number}"):
-                yield parse_example(line)
+                yield parse_example(line, as_text)
     if not begun:
         raise InputError("there is no example such as [1, 2] -> [2, 1]")
 
 
-def _csv_examples(text: str) -> Iterator[Example]:
+def _csv_examples(text: str, as_text: bool) -> Iterator[Example]:
     grid = parse_grid(text)
     header = [cell.casefold().removesuffix("s") for cell in grid.header]
     sides = [next((header.index(name) for name in names if name in header), None) for names in (_INPUT, _OUTPUT)]
@@ -111,10 +130,17 @@ def _csv_examples(text: str) -> Iterator[Example]:
     given, wanted = (sides[0], sides[1]) if sides[0] is not None and sides[1] is not None else (0, 1)
     for line, row in rows:
         with at(f"line {line}"):
-            yield parse_example(f"{row[given]} -> {row[wanted]}")
+            if not as_text:
+                yield parse_example(f"{row[given]} -> {row[wanted]}")
+            elif re.fullmatch(r"\d[.,]\d+E\+\d+", row[given]):
+                raise InputError(
+                    f"a spreadsheet has rounded {row[given]}; import the column as text, and save it again"
+                )
+            else:
+                yield Example(row[given], None if row[wanted] == "?" else row[wanted])
 
 
-def _json_tasks(text: str) -> Iterator[Task]:
+def _json_tasks(text: str, as_text: bool) -> Iterator[Task]:
     documents, place, line, counted_to = [], 0, 1, 0
     decoder, token = json.JSONDecoder(), re.compile(r"\S")
     while start := token.search(text, place):
@@ -128,9 +154,9 @@ def _json_tasks(text: str) -> Iterator[Task]:
         whole = Data(documents[0][1])
         entries = whole.each() if isinstance(whole.value, list) else [whole]
     if entries and all(_field(entry, _INPUT) and not _field(entry, _EXAMPLES) for entry in entries):
-        yield Task(tuple(_example(entry, True) for entry in entries))
+        yield Task(tuple(_example(entry, True, as_text) for entry in entries))
     else:
-        yield from map(_task, entries)
+        yield from (_task(entry, as_text) for entry in entries)
 
 
 def _field(data: Data, names: tuple[str, ...]) -> Data | None:
@@ -138,15 +164,15 @@ def _field(data: Data, names: tuple[str, ...]) -> Data | None:
     return next((data[keys[name]] for name in names if name in keys), None)
 
 
-def _task(data: Data) -> Task:
+def _task(data: Data, as_text: bool) -> Task:
     if problem := _field(data, ("test_problem",)):
         return _deepcoder_task(problem)
     examples, tests, name, rule = (_field(data, names) for names in (_EXAMPLES, ("test",), ("name",), ("rule",)))
     if not examples:
         raise data.error("'examples' is missing")
     return Task(
-        tuple(_example(example, True) for example in examples.each()),
-        tuple(_example(test, False) for test in tests.each()) if tests else (),
+        tuple(_example(example, True, as_text) for example in examples.each()),
+        tuple(_example(test, False, as_text) for test in tests.each()) if tests else (),
         str(name.value) if name else "",
         rule.of(str) if rule else None,
     )
@@ -161,13 +187,14 @@ def _deepcoder_task(problem: Data) -> Task:
     return Task(tuple(map(Example, columns[0] if len(columns) == 1 else zip(*columns), outputs)))
 
 
-def _example(data: Data, needs_output: bool) -> Example:
+def _example(data: Data, needs_output: bool, as_text: bool) -> Example:
+    value: Callable[[Data], Any] = (lambda data: data.value) if as_text else _value
     if isinstance(data.value, list) and len(data.value) == 2:
-        return Example(*map(_value, data.each()))
+        return Example(*map(value, data.each()))
     given, wanted = _field(data, _INPUT), _field(data, _OUTPUT)
     if not given or (needs_output and not wanted):
         raise data.error(f"the {'output' if given else 'input'} is missing")
-    return Example(_value(given), _value(wanted) if wanted else None)
+    return Example(value(given), value(wanted) if wanted else None)
 
 
 def _value(data: Data) -> Any:

@@ -33,10 +33,19 @@ def effects(examples: Sequence[Example]) -> set[str]:
     return {name for name in seen if 2 * seen.count(name) >= len(shown)}
 
 
+def _characters(examples: Sequence[Example]) -> set[str]:
+    """The kinds of character in some strings."""
+    symbols = set().union(*(given for given, _ in examples[:_EXAMPLES]))
+    return {"bit" if s in "01" else "digit" if s.isdigit() else "letter" if s.isalpha() else "sign" for s in symbols}
+
+
 class Heuristic(Ordering):
     name = "heuristic"
 
     def scores(self, examples: Sequence[Example], candidates: Sequence[Candidate], run: Run) -> Mapping[str, Any]:
+        if examples and isinstance(examples[0].input, str):
+            ours = _characters(examples)
+            return {name: len(ours & _characters(own)) / len(ours | _characters(own)) for name, own in candidates}
         observed, found = effects(examples), {}
         # A rearrangement is hard to see once the length has changed.
         hidden = {"moved"} if observed & {"longer", "shorter"} else set()

@@ -75,7 +75,9 @@ class Learned(Ordering):
         names = {candidate.name for candidate in candidates}
         network = max(self.networks, key=lambda network: (len(names.intersection(network.names)), -len(network.names)))
         if 2 * len(names.intersection(network.names)) < len(names):
-            raise InputError("the learned ordering does not know this language; `ruleproof train` makes weights for it")
+            raise InputError(
+                "the learned ordering does not know these steps; `ruleproof train` teaches it a list language"
+            )
         return dict.fromkeys(names, 0.5) | dict(
             zip(network.names, network.activations(features(examples))[-1].tolist())
         )

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from solver.core.answer import Answer, counted, headline, unprinted
 from solver.core.task import show
+
+_PREDICTIONS_SHOWN = 20
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -14,6 +17,7 @@ class Fit(Answer):
 
     family: str
     rule: str | None = None
+    words: str | None = None
     cost: float | None = None
     cost_bits: float | None = None
     lower_bound: float | None = None
@@ -28,6 +32,9 @@ class Fit(Answer):
     predictions: tuple[Any, ...] = ()
     rival_predictions: tuple[Any, ...] | None = None
     test_accuracy: float | None = None
+    holdout_accuracy: float | None = None
+    bound: str | None = None
+    error_bound: float | None = None
     order: str = "default"
     first_fit_seconds: float | None = None
     python: str | None = None
@@ -42,6 +49,8 @@ class Fit(Answer):
                 yield f"no rule costs less than {self._cost(self.lower_bound)}"
             return
         yield headline(self.status, f"{self.rule}  (cost {self._cost(self.cost)})", self._cost(self.lower_bound))
+        if self.words:
+            yield f"in words: {self.words}"
         if self.given_up:
             yield f"gave up {counted(len(self.given_up), 'example')}: number {', '.join(map(str, self.given_up))}"
         if self.determined:
@@ -54,9 +63,15 @@ class Fit(Answer):
             functions = "more functions than can be printed" if self.count is None else counted(self.count, "function")
             yield f"{functions} left up to cost {self._cost(self.rival_limit)} ({self.bits:.2f} bits)"
         others = self.rival_predictions or self.predictions
-        for given, predicted, other in zip(self.predicted_inputs, self.predictions, others):
+        for given, predicted, other in islice(zip(self.predicted_inputs, self.predictions, others), _PREDICTIONS_SHOWN):
             doubt = "" if other == predicted else f"  (the rival gives {show(other)})"
             yield f"predicts {show(given)} -> {show(predicted)}{doubt}"
+        if len(self.predictions) > _PREDICTIONS_SHOWN:
+            yield f"... and {len(self.predictions) - _PREDICTIONS_SHOWN} more predictions, which --json lists"
+        if self.holdout_accuracy is not None:
+            yield f"accuracy on the held-out examples: {self.holdout_accuracy:.1%}"
+        if self.error_bound is not None:
+            yield f"error on new rows: at most {self.error_bound:.1%}, with 95% confidence ({self.bound} bound)"
         if self.test_accuracy is not None:
             yield f"test accuracy: {self.test_accuracy:.1%}"
         if self.python:

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, islice
 from typing import Any, Generic
 
 from solver.core.answer import plain, status_of
-from solver.core.errors import InputError, at
+from solver.core.errors import InputError, LimitReached, at
 from solver.core.proof import Proof, make_proof
 from solver.core.run import Options, Run, load
 from solver.core.task import Example, contradiction, show
@@ -15,13 +16,17 @@ from solver.families.base import Family, Rival, Rule, Search
 from solver.formats.files import File
 from solver.models.ordering import Ordering
 from solver.questions.fit_answer import Fit
+from solver.questions.generalisation import CANDIDATES, error_bound, held_out
 from solver.questions.noise import cheapest_despite
 
 _PRINTABLE_BITS = 14_000  # Python and many JSON readers refuse integers of more than 4,300 digits.
 
 
 class VersionSpace(Generic[Rule]):
-    """A rule is in the space if it misses at most `errors` of the examples."""
+    """A rule is in the space if it misses at most `errors` of the examples.
+
+    A share `holdout` of them is kept aside, to choose among the cheapest rules of the space.
+    """
 
     def __init__(
         self,
@@ -30,12 +35,21 @@ class VersionSpace(Generic[Rule]):
         *,
         errors: int = 0,
         order: Ordering | File | None = None,
+        holdout: float | None = None,
         options: Options | None = None,
     ) -> None:
         if errors < 0:
             raise InputError("the number of errors cannot be negative")
         self.family, self.examples = family.prepare([Example(*example) for example in examples])
-        self.errors, self.options = errors, options
+        self.errors, self.options, self.held = errors, options, list[Example]()
+        self._numbers = list(range(1, len(self.examples) + 1))
+        if holdout is not None:
+            held = set(held_out(self.examples, holdout, options.seed if options else 0))
+            self.held = [self.examples[index] for index in sorted(held)]
+            self._numbers = [number for number in self._numbers if number - 1 not in held]
+            self.examples = [self.examples[number - 1] for number in self._numbers]
+        tolerant = self.family.allowing(errors)
+        self.family, self._by_subsets = tolerant or self.family, bool(errors) and tolerant is None
         self.order: Ordering | None = None
         if order is not None:
             self.order = order if isinstance(order, Ordering) else load("solver.questions.orders").read_order(order)
@@ -70,9 +84,10 @@ class VersionSpace(Generic[Rule]):
                 load("solver.questions.orders").consult(self.order, family, self.examples, run) if self.order else ()
             )
         search = self.search(run, Search())
+        bound = self._bound_on_errors(search, run)
         answer, rule = self._verdict(search, run), search.rule
         order = self.order.name if self.order and run.scores else "default"
-        answer = replace(answer, order=order, scores=run.scores, notes=notes + answer.notes)
+        answer = replace(answer, order=order, scores=run.scores, notes=notes + answer.notes, **bound)
         if rule is None:
             return answer
         answer = replace(answer, python=family.python(rule) if python else None)
@@ -94,12 +109,12 @@ class VersionSpace(Generic[Rule]):
     def search(self, run: Run, search: Search[Rule]) -> Search[Rule]:
         """The search for the cheapest rule, as far as the run's budget takes it."""
         if not self.errors and (clash := contradiction(self.examples)):
-            first, second = (f"example {index + 1} ({self._shown(index)})" for index in clash)
+            first, second = (f"example {self._numbers[index]} ({self._shown(index)})" for index in clash)
             search.impossible = f"one input has two outputs: {first} and {second}"
             search.certificate = {"argument": "contradiction", "examples": list(clash)}
             return search
         with run.until_limit():
-            if self.errors:
+            if self._by_subsets:
                 cheapest_despite(self.errors, self.family, self.examples, search, run)
             else:
                 self.family.cheapest(self.examples, search, run)
@@ -108,6 +123,13 @@ class VersionSpace(Generic[Rule]):
 
     def candidates(self, limit: float, run: Run) -> Iterator[Rule]:
         """At least one rule for each function in the space."""
+        if not self._by_subsets:
+            yield from (
+                ()
+                if contradiction(self.examples) and not self.errors
+                else self.family.fitting(self.examples, limit, run)
+            )
+            return
         for kept in combinations(self.examples, max(0, len(self.examples) - self.errors)):
             run.budget.check()
             if not contradiction(kept):
@@ -119,6 +141,25 @@ class VersionSpace(Generic[Rule]):
             assert len(family.misses(other.rule, self.examples)) <= self.errors and family.cost(other.rule) <= limit
             assert family.run(rule, other.input) != family.run(other.rule, other.input)
         return other
+
+    def _bound_on_errors(self, search: Search[Rule], run: Run) -> dict[str, Any]:
+        """With held-out examples, it also puts the rule that does best on them in the place of the cheapest."""
+        family, rule = self.family, search.rule
+        if rule is None or not (self.held or family.predicts):
+            return {}
+        if not self.held:
+            rows = list(dict.fromkeys(self.examples))
+            return {
+                "bound": "Occam",
+                "error_bound": error_bound(family.bits(rule), len(family.misses(rule, rows)), len(rows)),
+            }
+        rules = [rule]
+        with suppress(LimitReached):
+            rules += islice(self.candidates(family.rival_limit(family.cost(rule)), run), 4 * CANDIDATES)
+        rules = sorted(dict.fromkeys(rules), key=family.cost)[:CANDIDATES]
+        errors, place = min((len(family.misses(own, self.held)), place) for place, own in enumerate(rules))
+        search.rule, bound = rules[place], error_bound(math.log2(len(rules)), errors, len(self.held))
+        return {"bound": "validation", "error_bound": bound, "holdout_accuracy": 1 - errors / len(self.held)}
 
     def _count(self, limit: float, run: Run) -> int:
         if self.errors:
@@ -134,15 +175,17 @@ class VersionSpace(Generic[Rule]):
         for number, (given, wanted) in enumerate(cases, 1):
             with at(f"input {number} to predict"):
                 admitted.append(
-                    Example(self.family.admit(given), None if wanted is None else self.family.admit(wanted))
+                    Example(self.family.admit(given), None if wanted is None else self.family.admit_output(wanted))
                 )
         return admitted
 
     def _verdict(self, search: Search[Rule], run: Run) -> Fit:
         family, rule = self.family, search.rule
         scope = family.scope() + (f", missing at most {self.errors} of the examples" if self.errors else "")
+        scope += f", on the {len(self.examples)} examples not held out" * bool(self.held)
         cost = None if rule is None else family.cost(rule)
         exported = search.lower_bound if cost is None else cost
+        proved_impossible = search.impossible and (search.certificate or not family.predicts)
         answer: Fit = Fit(
             status="impossible" if search.impossible else status_of(cost, search.lower_bound),
             reason=search.impossible,
@@ -150,7 +193,7 @@ class VersionSpace(Generic[Rule]):
             family=family.name,
             unit=family.unit,
             lower_bound=None if search.impossible else search.lower_bound,
-            proof=(lambda: self._proof(answer, search)) if search.impossible else None,
+            proof=(lambda: self._proof(answer, search)) if proved_impossible else None,
             encoding=lambda: family.encoding(self._kept(rule), exported, Run(self.options), search.certificate),
             **run.stamp(),
         )
@@ -159,9 +202,10 @@ class VersionSpace(Generic[Rule]):
         return replace(
             answer,
             rule=family.show(rule),
+            words=family.words(rule),
             cost=cost,
             cost_bits=family.bits(rule),
-            given_up=tuple(index + 1 for index in family.misses(rule, self.examples)) if self.errors else (),
+            given_up=tuple(self._numbers[index] for index in family.misses(rule, self.examples)) if self.errors else (),
             first_fit_seconds=search.first_fit_seconds or answer.seconds,
         )
 
@@ -196,11 +240,14 @@ class VersionSpace(Generic[Rule]):
 
     def _proof(self, answer: Fit, search: Search[Rule]) -> Proof:
         claimed = ("status", "cost", "lower_bound", "determined", "rival_limit", "count")
+        claim = {key: getattr(answer, key) for key in claimed}
+        if self.family.predicts and answer.rule:
+            claim |= {"status": "feasible", "lower_bound": 0, "count": None, "determined": answer.rival and False}
         return make_proof(
             f"fit-{self.family.name}",
             answer.engine,
             problem={**self.family.describe(), "examples": plain(self.examples), "errors": self.errors},
-            claim={key: getattr(answer, key) for key in claimed},
+            claim=claim,
             witness={key: plain(getattr(answer, key)) for key in ("rule", "rival", "separating_input")},
             bound=search.certificate,
         )

@@ -12,7 +12,7 @@ from solver.rules.lists.steps import Step, Values
 
 State = tuple[Values, ...]
 Move = tuple[Step, Callable[[Values], Values]]
-_CELLS_BETWEEN_CHECKS, _MOST_SORTED, _UNLIKELY = 50_000, 200_000, 1e-4
+_CELLS_BETWEEN_CHECKS, _MOST_SORTED, _UNLIKELY = 50_000, 500, 1e-4
 
 
 class Enumeration:
@@ -38,11 +38,13 @@ class Enumeration:
         return tuple(reversed(steps))
 
     def _in_order(self, states: list[State], steps: list[Move]) -> Iterable[tuple[State, list[Move]]]:
-        """With scores, the likeliest programs of a level come first. In a large one, steps are only in their order."""
-        if not self.run.scores or len(states) * len(steps) > _MOST_SORTED:
+        """With scores, the likeliest programs of a level come first. A large one goes by its beginnings."""
+        if not self.run.scores:
             return zip(states, repeat(steps))
         odds = {step: math.log(self.run.scores[step.name] + _UNLIKELY) for step in self.steps}
         before = [sum(map(odds.__getitem__, self._path(state))) for state in states]
+        if len(states) * len(steps) > _MOST_SORTED:
+            return ((states[n], steps) for n in sorted(range(len(states)), key=before.__getitem__, reverse=True))
         pairs = sorted((-known - odds[move[0]], n, k) for n, known in enumerate(before) for k, move in enumerate(steps))
         return ((states[n], [steps[k]]) for _, n, k in pairs)
 

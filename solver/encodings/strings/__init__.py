@@ -1,0 +1,1 @@
+"""The search for string rules. See encodings/string-rules.md."""
