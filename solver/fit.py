@@ -47,7 +47,7 @@ def main(argv: Sequence[str] | None = None) -> None:
 
 
 def _ask(arguments: Namespace, options: Options) -> Answer:
-    task = task_from(arguments, arguments.family == "strings")
+    task = task_from(arguments, None if arguments.family is None else arguments.family == "strings")
     name = arguments.family or ("strings" if task.examples and isinstance(task.examples[0].input, str) else "lists")
     as_text = name == "strings"
     task = task_from(arguments, True) if as_text and not arguments.family else task

@@ -163,6 +163,7 @@ def test_text_stays_text(command, file):
 def test_zeros_and_long_numbers_survive(file):
     rows = [("0011", "a"), ("9" * 100, "b")]
     assert solver.read_task(file("x;y\n0011;a\n" + "9" * 100 + ";b\n")).examples == tuple(rows)
+    assert solver.read_task(file("note,Y,X\n1 2,a,0011\n,b," + "9" * 100)).examples == tuple(rows)
     assert solver.read_task(file("0011 -> a\n" + "9" * 100 + " -> b\n"), as_text=True).examples == tuple(rows)
     assert solver.read_task(file('x,y\n"[1, 2]","[2, 1]"\n')).examples == (((1, 2), (2, 1)),)
 

@@ -15,13 +15,13 @@ def add_task_flags(parser: Parser) -> None:
     parser.add_argument("--name", help="the task to take from a file that holds several")
 
 
-def task_from(arguments: Namespace, as_text: bool = False) -> Task:
+def task_from(arguments: Namespace, as_text: bool | None = False) -> Task:
     if arguments.task is None and not arguments.example:
         raise InputError('give a task file, or examples such as --example "[1,2] -> [2,1]"')
     task = Task(()) if arguments.task is None else read_task(arguments.task, arguments.name, as_text=as_text)
     for number, text in enumerate(arguments.example, 1):
         with at(f"--example {number}"):
-            example = parse_example(text, as_text)
+            example = parse_example(text, bool(as_text))
         if example.output is None:
             task = replace(task, test=(*task.test, example))
         else:

@@ -15,12 +15,14 @@ from solver.formats.grid import parse_grid
 
 _ARROW = re.compile("-+>|→|=>|⟶")
 _EXAMPLES, _INPUT, _OUTPUT = ("examples", "train", "data"), ("input", "i", "x", "in"), ("output", "o", "y", "out")
-_TEXT_HEADER = re.compile(r'^[ "]*x[ "]*[,;\t|][ "]*y[ ",;\t]*$', re.M | re.I)
-_LIST_CELL = re.compile(r"\[\s*-?\d|\d +-?\d|\"-?\d+[,;] *-?\d")
+_TEXT_HEADER = re.compile(
+    "^" + "".join(rf'(?=([^{{\n]*[,;\t|])?[ "]*{name}[ "]*([,;\t|]|$))' for name in "xy"), re.M | re.I
+)
+_LIST_CELL = re.compile(r"\[\s*-?\d|-?\d+[ ,;]+-?\d+([ ,;]+-?\d+)*$")
 _NUMBER = re.compile(r"[-+]?\d{1,4300}(\.0*)?")
 
 
-def read_task(path: File, name: str | None = None, *, as_text: bool = False) -> Task:
+def read_task(path: File, name: str | None = None, *, as_text: bool | None = None) -> Task:
     """The one task in a file or folder, or the one called `name`."""
     from solver.rules.table import find_name
 
@@ -34,10 +36,11 @@ def read_task(path: File, name: str | None = None, *, as_text: bool = False) -> 
     return tasks[0]
 
 
-def read_tasks(path: File, *, as_text: bool = False) -> list[Task]:
+def read_tasks(path: File, *, as_text: bool | None = None) -> list[Task]:
     """Every task in a file, or in the JSON files below a folder. A task without a name is named after its place.
 
-    With `as_text`, nothing is read as a list or a number. That is the default for CSV with the header x,y.
+    With `as_text`, nothing is read as a list or a number. That is the default for CSV with columns x and y, unless
+    x holds lists.
     """
     if os.path.isdir(path):
         files = sorted(os.path.join(folder, name) for folder, _, names in os.walk(path) for name in names)
@@ -56,13 +59,14 @@ def read_tasks(path: File, *, as_text: bool = False) -> list[Task]:
     ]
 
 
-def parse_tasks(text: str, as_text: bool = False) -> list[Task]:
-    if header := _TEXT_HEADER.search(text, 0, 2000):
-        examples = list(_csv_examples(text, as_text or not _LIST_CELL.search(text, header.end())))
-    elif re.search(r'^[ \t]*(\[\s*)?\{\s*"' if as_text else r"^[ \t]*(\[\s*)?\{", text, re.M) or text.strip() == "[]":
-        return list(_json_tasks(text, as_text))
+def parse_tasks(text: str, as_text: bool | None = None) -> list[Task]:
+    json_start = r"^[ \t]*(\[\s*)?\{" + r'\s*"' * bool(as_text)
+    if _TEXT_HEADER.search(text, 0, 2000):
+        examples = list(_csv_examples(text, as_text))
+    elif re.search(json_start, text, re.M) or text.strip() == "[]":
+        return list(_json_tasks(text, bool(as_text)))
     else:
-        examples = list(_arrow_examples(text, as_text) if _ARROW.search(text) else _csv_examples(text, as_text))
+        examples = list((_arrow_examples if _ARROW.search(text) else _csv_examples)(text, bool(as_text)))
     tests = tuple(example for example in examples if example.output is None)
     return [Task(tuple(example for example in examples if example.output is not None), tests)]
 
@@ -117,7 +121,7 @@ def _arrow_examples(text: str, as_text: bool) -> Iterator[Example]:
         raise InputError("there is no example such as [1, 2] -> [2, 1]")
 
 
-def _csv_examples(text: str, as_text: bool) -> Iterator[Example]:
+def _csv_examples(text: str, as_text: bool | None) -> Iterator[Example]:
     grid = parse_grid(text)
     header = [cell.casefold().removesuffix("s") for cell in grid.header]
     sides = [next((header.index(name) for name in names if name in header), None) for names in (_INPUT, _OUTPUT)]
@@ -128,6 +132,7 @@ def _csv_examples(text: str, as_text: bool) -> Iterator[Example]:
         if not any(cell[:1].isalpha() for cell in header):
             rows.insert(0, (grid.lines[0] - 1, grid.header))
     given, wanted = (sides[0], sides[1]) if sides[0] is not None and sides[1] is not None else (0, 1)
+    as_text = not any(_LIST_CELL.match(row[given]) for _, row in rows) if as_text is None else as_text
     for line, row in rows:
         with at(f"line {line}"):
             if not as_text:
