@@ -2,15 +2,16 @@
 
 import argparse
 from collections.abc import Sequence
+from dataclasses import replace
 
 import solver
 from solver.cli.command import execute
 from solver.cli.flags import Parser, at_least, reject_unused
 from solver.core.answer import Result
 from solver.core.errors import InputError, at
-from solver.core.run import Options
+from solver.core.run import Options, Stopwatch
 
-_SLACK = 4.0
+_SLACK, _READINGS_A_PROOF = 4.0, 10
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -48,7 +49,10 @@ def _ask(arguments: argparse.Namespace, options: Options) -> Result:
         raise InputError("--pricing needs a --type")
     structure = None if arguments.type is None else solver.read_type(arguments.type)
     structure = structure.priced(arguments.pricing) if structure and arguments.pricing else structure
-    table = solver.read_rows(arguments.data, structure, arguments.ignore)
+    stopwatch, table = Stopwatch(), solver.read_rows(arguments.data, structure, arguments.ignore)
+    if arguments.proof is not None and options.budget:  # A proof holds the rows, and a large search uses all its time.
+        left = max(options.budget.seconds_left, 0.001)
+        options = replace(options, time_limit=max(left - _READINGS_A_PROOF * stopwatch.seconds, left / 2))
     test = (
         None
         if arguments.test is None

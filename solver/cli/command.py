@@ -21,7 +21,7 @@ from solver.formats.files import check_writable, write_text
 from solver.formats.proofs import write_proof
 
 # A proof of what is known may still be written this long after the limit.
-_SECONDS_FOR_FILES = 0.3
+_SECONDS_FOR_FILES, _LONG_SECONDS = 0.3, 5
 _FILE_FLAGS = "proof export save record out data type task table cover given pool test language order model corpus"
 
 
@@ -55,8 +55,10 @@ def execute(
         with suppress(LimitReached), watching(budget):
             result = result.advised()
     _print(json.dumps(result.to_json()) if arguments.json else str(result).removeprefix(shown).lstrip("\n"))
-    if result.stopped and any(thread.name == SOLVER_THREAD for thread in threading.enumerate()):
-        os._exit(result.exit_status)  # Native code that is still winding down would crash a normal shutdown.
+    if result.stopped and (result.seconds > _LONG_SECONDS or SOLVER_THREAD in [t.name for t in threading.enumerate()]):
+        # Native code that is still winding down would crash a normal shutdown, and freeing a long search is slow.
+        load("solver.engines.smt").close_workers()
+        os._exit(result.exit_status)
     sys.exit(result.exit_status)
 
 

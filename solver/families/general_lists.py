@@ -14,15 +14,28 @@ from solver.families.base import Search
 from solver.rules.lists.general.language import GeneralLanguage
 from solver.rules.lists.language import Program, cost
 
+_LONG_SECONDS = 1
+_uncollected: list[bool] = []
+
 
 @contextmanager
-def _uncollected() -> Iterator[None]:
-    """The search makes millions of tuples and few cycles, and looking for those would double its time."""
-    enabled = gc.isenabled()
+def _without_collector(run: Run) -> Iterator[None]:
+    """The search makes millions of tuples and few cycles, and looking for those would double its time.
+
+    After a long one, that look would overrun the time limit, so it is left to the next search.
+    """
+    if _uncollected:
+        _uncollected.clear()
+        gc.collect()
+    enabled, began = gc.isenabled(), run.seconds
     gc.disable()
     try:
         yield
     finally:
+        if run.seconds - began > _LONG_SECONDS and not gc.get_freeze_count():
+            gc.freeze()  # With the next call, this makes all objects old without looking at them.
+            gc.unfreeze()
+            _uncollected.append(True)
         if enabled:
             gc.enable()
 
@@ -47,7 +60,7 @@ class GeneralSearches:
             run.budget.report(None if search.rule is None else known, search.lower_bound)
 
         finder.on_bound = note_bound
-        with _uncollected():
+        with _without_collector(run):
             for program in finder.programs():
                 search.rule, finder.most = program, cost(program) - 1
                 search.first_fit_seconds = search.first_fit_seconds or run.seconds

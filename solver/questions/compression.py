@@ -22,7 +22,7 @@ from solver.models.ordering import Recorded
 from solver.questions.version_space import VersionSpace
 from solver.rules.lists.language import Language, Program, cost, expanded, show
 
-_SECONDS_A_TASK, _SHARE_FOR_SOLVER, _REMEMBERED_ROUNDS = 5, 0.85, 6
+_SECONDS_A_TASK, _SHARE_FOR_TASKS, _SHARE_FOR_SOLVER, _REMEMBERED_ROUNDS = 1, 0.7, 0.85, 6
 
 
 class Definition(NamedTuple):
@@ -65,7 +65,9 @@ class Library(Answer):
 def compress_corpus(family: Lists, corpus: Iterable[str | Task], *, options: Options | None = None) -> Library:
     """The macros that give the shortest total description. A task without a rule is solved first."""
     run, tasks = Run(options), _tasks(family, corpus)
-    programs = [program for task in tasks if (program := _program(family, task, None, run)) is not None]
+    solving = run.aside(run.budget.seconds_left * _SHARE_FOR_TASKS)
+    programs = [program for task in tasks if (program := _program(family, task, None, solving)) is not None]
+    run.stopped = solving.budget.spent if len(programs) < len(tasks) else None
     return _noting(_library(family.language.primitive(), programs, run, False), len(tasks) - len(programs))
 
 
@@ -109,12 +111,9 @@ def _program(family: Lists, task: Task, scores: Mapping[str, float] | None, run:
         if task.rule is not None:
             return family.parse(task.rule)
         options = replace(run.options(), time_limit=_SECONDS_A_TASK)
-        rule = (
-            VersionSpace(family, task.examples, order=Recorded(scores) if scores else None, options=options)
-            .cheapest()
-            .rule
-        )
-    return None if rule is None else family.parse(rule)
+        space = VersionSpace(family, task.examples, order=Recorded(scores) if scores else None, options=options)
+        answer = space.cheapest()
+    return family.parse(answer.rule) if answer.rule and answer.status == "optimal" else None
 
 
 def _library(language: Language, written: Sequence[Program], run: Run, must_pay: bool) -> Library:
