@@ -122,7 +122,7 @@ class Strings(Family[Rule]):
         return count()
 
     def rival_limit(self, cheapest: float) -> float:
-        return cheapest + self.slack
+        return round(cheapest + self.slack, 9)
 
     def rules(self, limit: float) -> Iterator[Rule]:
         raise InputError("string rules are suggested by examples, and cannot be listed without them")
@@ -163,9 +163,7 @@ class Strings(Family[Rule]):
             self.cheapest(examples, Search(), run)
         assert self._searched
         finder = self._searched[1]
-        rules = sorted(
-            (rule for rule, (bits, _) in finder.found.items() if bits <= limit), key=finder.found.__getitem__
-        )
+        rules = sorted((rule for rule in finder.found if self.cost(rule) <= limit), key=finder.found.__getitem__)
         changed = self._changed()
         first = [holds(rules[0], probe) for probe in changed] if rules[1:] else []
         yield from sorted(

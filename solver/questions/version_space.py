@@ -78,11 +78,7 @@ class VersionSpace(Generic[Rule]):
         """All of the above at once, with predictions for the inputs of `test` and then for `predict`."""
         run, family = Run(self.options), self.family
         cases = self._cases([*(Example(*case) for case in test), *(Example(given, None) for given in predict)])
-        notes: tuple[str, ...] = ()
-        with run.until_limit():
-            notes = (
-                load("solver.questions.orders").consult(self.order, family, self.examples, run) if self.order else ()
-            )
+        notes = self._consult(run)
         search = self.search(run, Search())
         bound = self._bound_on_errors(search, run)
         answer, rule = self._verdict(search, run), search.rule
@@ -124,11 +120,7 @@ class VersionSpace(Generic[Rule]):
     def candidates(self, limit: float, run: Run) -> Iterator[Rule]:
         """At least one rule for each function in the space."""
         if not self._by_subsets:
-            yield from (
-                ()
-                if contradiction(self.examples) and not self.errors
-                else self.family.fitting(self.examples, limit, run)
-            )
+            yield from self.family.fitting(self.examples, limit, run)
             return
         for kept in combinations(self.examples, max(0, len(self.examples) - self.errors)):
             run.budget.check()
@@ -141,6 +133,13 @@ class VersionSpace(Generic[Rule]):
             assert len(family.misses(other.rule, self.examples)) <= self.errors and family.cost(other.rule) <= limit
             assert family.run(rule, other.input) != family.run(other.rule, other.input)
         return other
+
+    def _consult(self, run: Run) -> tuple[str, ...]:
+        notes: tuple[str, ...] = ()
+        if self.order:
+            with run.until_limit():
+                notes = load("solver.questions.orders").consult(self.order, self.family, self.examples, run)
+        return notes
 
     def _bound_on_errors(self, search: Search[Rule], run: Run) -> dict[str, Any]:
         """With held-out examples, it also puts the rule that does best on them in the place of the cheapest."""

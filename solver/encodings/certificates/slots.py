@@ -7,6 +7,7 @@ from itertools import count, pairwise, takewhile
 import numpy as np
 
 from solver.core.bits import members
+from solver.core.budget import Budget
 from solver.core.errors import LimitReached
 from solver.encodings.certificates.best import Best
 from solver.encodings.certificates.pairs import Pairs
@@ -111,8 +112,10 @@ def solve_by_slots(best: Best) -> None:
         slots = Slots(pairs, size, best.cost)
         slots.add(hard)
         session = Session(slots.model, run)
-        while slots.at_most(best.cost) or (values := session.decide()) is not None:  # type: ignore[func-returns-value]
+        slots.at_most(best.cost)
+        while (values := session.decide()) is not None:
             best.offer(certificate := slots.decode(values))
+            slots.at_most(best.cost)
             wrong = certificate.classify(points.sample.measured[:, points.rows]) != points.truth
             wrong[hard] = False
             if not wrong.any():
@@ -135,6 +138,6 @@ def _spread(points: list[int], size: int) -> list[int]:
 def whole_model(best: Best) -> Model:
     """With every point, and as many rules as the best certificate has."""
     assert best.certificate
-    slots = Slots(Pairs(best.points, best.run.budget), len(best.certificate.rules), best.cost)
+    slots = Slots(Pairs(best.points, Budget()), len(best.certificate.rules), best.cost)
     slots.add(range(best.points.size))
     return slots.model

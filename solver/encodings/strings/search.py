@@ -25,7 +25,7 @@ SKELETONS: dict[str, Callable[[Rows], Iterator[Block]]] = {
 }
 LARGEST_MODULUS = 12
 _REMAINDERS = [Test("mod", 1, 2), *(Test("mod", r, m) for m in range(3, LARGEST_MODULUS + 1) for r in range(m))]
-_LEAST_CLAUSE, _MOST_VALUES, _MOST_HALVES, _TIE = 7, 1000, 2**28, 1e-9
+_LEAST_CLAUSE, _MOST_VALUES, _MOST_HALVES, _TIE = 7, 1000, 2**28, 1e-6
 
 
 def _outcomes(tests: list[Test], values: Array) -> Array:
