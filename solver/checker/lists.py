@@ -29,19 +29,22 @@ def _second_search(review: Review) -> str:
     return "cpsat" if "meet-in-the-middle" in review.proof["engine"].of(str) else "auto"
 
 
-def _depth(review: Review, key: str = "depth") -> int | None:
-    bound = review.proof["problem"].get(key) if key == "max_bits" else review.proof["problem"][key]
-    return None if bound.value is None else bound.whole()
+def _depth(review: Review) -> int | None:
+    return review.proof["problem"]["depth"].whole_or_none()
+
+
+def _max_bits(review: Review) -> int | None:
+    return review.proof["problem"].get("max_bits").whole_or_none()
 
 
 def _require_in_scope(review: Review, language: Language, rule: Program) -> None:
-    depth, bits = _depth(review), _depth(review, "max_bits")
+    depth, bits = _depth(review), _max_bits(review)
     require(depth is None or language.size(rule) <= depth, f"a rule goes beyond the depth {depth}")
     require(bits is None or cost(rule) <= bits, f"a rule costs more than {bits} bits")
 
 
 def _check_impossible(review: Review, language: Language, examples: Sequence[Example], subject: str) -> None:
-    depth, bits, certificate = _depth(review), _depth(review, "max_bits"), review.proof["bound"]
+    depth, bits, certificate = _depth(review), _max_bits(review), review.proof["bound"]
     reach = "of any length" if depth is None else f"of {'length' if language.in_bits else 'cost'} {depth} or less"
     reach += "" if bits is None else f" and at most {bits} bits"
     review.claim = f"no program {reach} over {counted(len(language.steps), 'step')} {subject}"
@@ -101,7 +104,7 @@ def check_reach(review: Review) -> None:
         )
     if claim["status"].value == "impossible":
         claimed = claim["depth"].value, claim.get("max_bits").value
-        require(claimed == (_depth(review), _depth(review, "max_bits")), "the claim's depth is not the problem's")
+        require(claimed == (_depth(review), _max_bits(review)), "the claim's depth is not the problem's")
         _check_impossible(review, language, examples, subject)
         return
     rule = _program(language, review.proof["witness"]["rule"])

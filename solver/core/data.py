@@ -1,7 +1,7 @@
 """Typed access to parsed JSON or TOML, with messages that name the place."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any, TypeVar
 
 from solver.core.errors import InputError, brief, unknown_name
@@ -34,6 +34,9 @@ class Data:
             raise self.error(f"expected a whole number {wanted}, found {brief(number)}")
         return number
 
+    def whole_or_none(self) -> int | None:
+        return None if self.value is None else self.whole()
+
     def real(self) -> float:
         if type(self.value) not in (int, float) or not abs(self.value) <= sys.float_info.max:
             raise self.error(f"expected a number, found {brief(self.value)}")
@@ -43,6 +46,12 @@ class Data:
         if self.of(str) not in names:
             raise self.error(unknown_name(kind, self.value, names))
         return str(self.value)
+
+    def refuse_other_settings(self, owner: str, offered: Collection[str], also: Collection[str] = ()) -> None:
+        """`also` are allowed, but a message does not suggest them."""
+        for key in self.of(dict):
+            if key not in offered and key not in also:
+                raise self.error(unknown_name(f"setting of a {owner}", key, offered))
 
     def __getitem__(self, key: str) -> "Data":
         if key not in self.of(dict):

@@ -34,10 +34,6 @@ class Frontier(Generic[Node]):
             self.levels.append(list(new))
         return self.levels[cost]
 
-    @property
-    def exhausted(self) -> bool:
-        return not self._waiting and not self.levels[-1]
-
     def path(self, node: Node) -> list[Any]:
         """The labels from the start to a node that has been reached."""
         labels = []

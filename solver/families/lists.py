@@ -153,11 +153,9 @@ class Lists(Family[Program]):
 
     def candidates(self) -> list[Candidate]:
         if not self._candidates:
-            calls = [step for price in range(1, 17 if self.unit else 101) for step in self.language.calls(price)]
-            by_step = {
-                step.name: [call for call in calls if call.template == step.name] for step in self.language.steps
-            }
-            for name, own in by_step.items():
+            by_step = self.language.cheap_calls_by_step()
+            for name in (step.name for step in self.language.steps):
+                own = by_step.get(name, [])
                 shown = [(given, self.run((own[k * 7 % len(own)],), given)) for k, given in enumerate(_SHOWN, 1) if own]
                 self._candidates.append(Candidate(name, [Example(*pair) for pair in shown if pair[1] is not None]))
         return self._candidates

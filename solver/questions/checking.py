@@ -80,9 +80,7 @@ def _family(problem: Data, limit: int | None) -> Family[Any]:
         raise InputError("problem.domain.values: expected the lowest and the highest value")
     longest = problem["domain"]["max_length"].whole()
     language = Language.declared(problem["language"])
-    depth, bits = (
-        None if (bound := problem.get(key)).value is None else bound.whole() for key in ("depth", "max_bits")
-    )
+    depth, bits = problem.get("depth").whole_or_none(), problem.get("max_bits").whole_or_none()
     if limit is not None:
         depth, bits = (depth, limit) if language.in_bits else (limit, bits)
     return Lists(

@@ -42,9 +42,7 @@ def read_order(source: File, model: str | None = None, deadline: float | None = 
 
 
 def _preset(preset: Data, folder: str, model: str | None) -> Ordering | None:
-    for key in preset.value:
-        if key not in _SETTINGS:
-            raise unknown_name("setting of a preset", key, _SETTINGS)
+    preset.refuse_other_settings("preset", _SETTINGS)
     preset.get("format", 1).whole(1, 1)
     name = preset["order"].choice("ordering", NAMES)
     if model is None and "model" in preset.value:

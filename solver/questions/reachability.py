@@ -111,7 +111,8 @@ def _express(family: Lists, target: Program, run: Run) -> tuple[list[Example], S
     if run.stopped:
         search.rule = None
         with suppress(InputError):  # It may use a removed step.
-            search.rule = next(filter(family.in_scope, [family.parse(family.show(target))]), None)
+            rule = family.parse(family.show(target))
+            search.rule = rule if family.in_scope(rule) else None
     return examples, search
 
 

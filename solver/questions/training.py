@@ -51,13 +51,11 @@ def shortest_programs(language: Language) -> Iterator[Program]:
 def _tasks(language: Language, rng: random.Random, run: Run) -> Iterator[tuple[list[Example], Program]]:
     """Half are short programs, and half random chains, each replaced by a short one if that acts alike."""
     short = {fingerprint(program): program for program in shortest_programs(language)} | {fingerprint(()): ()}
-    listed, calls = list(short.values()), dict[str, list[Program]]()
-    for step in (step for price in range(1, 17 if language.in_bits else 101) for step in language.calls(price)):
-        calls.setdefault(step.template, []).append((step,))
+    listed, calls = list(short.values()), language.cheap_calls_by_step()
     while True:
         run.budget.check()
         size = rng.randint(1, 3 if language.in_bits else 9)
-        program = sum((rng.choice(own) for own in rng.choices(list(calls.values()), k=size)), ())
+        program = tuple(rng.choice(own) for own in rng.choices(list(calls.values()), k=size))
         cheap = listed[int(len(listed) * rng.random() ** 2)]
         program = cheap if rng.random() < 0.5 else short.get(fingerprint(program), program)
         values, longest = range(rng.choice([10, 20, 20, 100])), rng.choice([6, 6, 10])

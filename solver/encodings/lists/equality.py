@@ -9,7 +9,7 @@ from solver.core.errors import LimitReached, Unsettled
 from solver.core.run import Run, load
 from solver.encodings.lists.stages import Stage, is_pointwise, stages
 from solver.encodings.lists.sweeps import cutoff, separate_shapes, unlike_shapes
-from solver.rules.lists.language import Program, apply, expanded, show
+from solver.rules.lists.language import Program, apply, expanded, shared_end, shared_start, show
 from solver.rules.lists.steps import NOTHING, SORT, Values
 
 _LONGEST_BY_SOLVER, _LONGEST_PROBE, _LONGEST_CUTOFF = 6, 64, 5000
@@ -102,9 +102,8 @@ def _first_probe(first: Program, second: Program, longest: int) -> Values | None
 
 def _unlike_parts(first: Program, second: Program) -> tuple[Program, Program]:
     """Without the steps that both begin or end with. If these parts are equal, so are the programs."""
-    shorter = min(len(first), len(second))
-    head = next((place for place in range(shorter) if first[place] != second[place]), shorter)
-    tail = next((place for place in range(shorter - head) if first[~place] != second[~place]), shorter - head)
+    head = shared_start(first, second)
+    tail = shared_end(first[head:], second[head:])
     return first[head : len(first) - tail], second[head : len(second) - tail]
 
 

@@ -8,7 +8,7 @@ from solver.core.run import Run
 from solver.encodings.lists.stages import in_order
 from solver.encodings.parameters.symbolic import CallFormula
 from solver.rules.lists.general.sweeps import Running, Sweep
-from solver.rules.lists.language import Program
+from solver.rules.lists.language import Program, shared_end, shared_start
 
 _WORK_A_QUERY = 1000
 
@@ -36,10 +36,8 @@ def compare(first: Program, second: Program, run: Run) -> int | None:
 def _parts(first: Program, second: Program) -> Iterator[tuple[Program, Program, bool]]:
     """If the two of any pair are equal, so are the programs."""
     for left, right in [(first, second), (_in_order(first), _in_order(second))]:
-        shorter = min(len(left), len(right))
-        shared = next((place for place in range(shorter) if left[place] != right[place]), shorter)
-        for head in (shared, 0):
-            most = next((k for k in range(shorter - head) if left[~k] != right[~k]), shorter - head)
+        for head in (shared_start(left, right), 0):
+            most = shared_end(left[head:], right[head:])
             for tail in (most, max(most - 1, 0), 0):
                 yield left[head : len(left) - tail], right[head : len(right) - tail], not head
 

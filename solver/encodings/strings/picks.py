@@ -120,15 +120,14 @@ def _by_information_sets(rows: Rows, columns: list[int], truth: int) -> Iterator
         return
     # Each vector is a parity's values on the rows, and above them its positions.
     vectors = [everyone, *(column | 1 << rows.size + place for place, column in enumerate(columns))]
-    residue, free = truth, list(range(rows.size))
+    residue = truth
     for turn in range(_INFORMATION_SETS * (width + 1) // 8 if rows.size > width + 1 else 0):
         if not rows.affords(rows.code.of_pick(4) + 3):
             return
         rows.run.budget.check(0.3)
         place = turn % len(vectors)
         if options := vectors[place] & everyone:
-            free = members(options)
-            bit, pivot = 1 << rng.choice(free), vectors[place]
+            bit, pivot = 1 << rng.choice(members(options)), vectors[place]
             vectors = [vector ^ pivot if vector & bit and k != place else vector for k, vector in enumerate(vectors)]
             residue ^= pivot if residue & bit else 0
         for guess in [residue, *(residue ^ vector for vector in vectors)] if not turn % 2 else ():

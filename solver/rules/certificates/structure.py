@@ -10,7 +10,7 @@ import numpy as np
 
 from solver.core import limits
 from solver.core.data import Data, parse_toml
-from solver.core.errors import InputError, brief, unknown_name
+from solver.core.errors import InputError, brief
 from solver.rules.certificates.symmetry import Symmetry
 from solver.rules.certificates.vocabulary import Array, Atom, Feature, Vocabulary, indices, loosely
 from solver.rules.table import Table
@@ -30,9 +30,7 @@ def _groups(data: Data, size: int) -> list[tuple[int, ...]]:
 
 class Type(Vocabulary):
     def __init__(self, data: Data, name: str = "custom") -> None:
-        for key in data.of(dict):
-            if key not in _SETTINGS:
-                raise data.error(unknown_name("setting of a type", key, _SETTINGS))
+        data.refuse_other_settings("type", _SETTINGS)
         data.get("format", 1).whole(1, 1)
         self.name, self._declared = data.get("name", name).of(str), data.value
         self.symbols = [str(s.value) if type(s.value) is int else s.of(str) for s in data["symbols"].each()]

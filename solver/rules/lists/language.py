@@ -12,6 +12,7 @@ from solver.core.run import load
 from solver.rules.lists.steps import Step, Values, is_plain
 
 Program = tuple[Step, ...]
+_CHEAP_BITS = 16
 
 
 class Language:
@@ -30,9 +31,7 @@ class Language:
     @classmethod
     def declared(cls, declaration: Data, name: str = "") -> "Language":
         """From the contents of a language file."""
-        for key in declaration.of(dict):
-            if key not in ("name", "steps", "format", "choices", "bits"):
-                raise declaration.error(unknown_name("setting of a language", key, ["name", "steps", "choices"]))
+        declaration.refuse_other_settings("language", ["name", "steps", "choices"], also=["format", "bits"])
         declaration.get("format", 1).whole(1, 1)
         steps = declaration["steps"]
         limits.refuse_above(limits.LANGUAGE_STEPS, len(steps.of(dict)), "the number of steps")
@@ -73,7 +72,8 @@ class Language:
         return f"the language {self.name}{without}"
 
     def without(self, names: Iterable[str]) -> "Language":
-        dropped = {self.whole().step(name) for name in names if name.strip().lower() not in ("", "identity")}
+        whole = self.whole()
+        dropped = {whole.step(name) for name in names if name.strip().lower() not in ("", "identity")}
         dropped |= {step for step in self.steps if not dropped.isdisjoint(step.parts)}
         removed = sorted(dropped.union(self.removed), key=lambda step: step.rank)
         return self.restricted([step for step in self.steps if step not in dropped], removed)
@@ -92,6 +92,14 @@ class Language:
     def calls(self, price: int) -> Sequence[Step]:
         """Every step of exactly this cost."""
         return [step for step in self.steps if step.cost == price]
+
+    def cheap_calls_by_step(self) -> dict[str, list[Step]]:
+        """The cheapest first. Without parameters, that is each step itself."""
+        found: dict[str, list[Step]] = {}
+        for price in range(1, (_CHEAP_BITS if self.in_bits else limits.STEP_COST) + 1):
+            for call in self.calls(price):
+                found.setdefault(call.template, []).append(call)
+        return found
 
     def size(self, program: Program) -> int:
         """What a depth bounds: the cost, or where that is in bits, the number of steps."""
@@ -126,8 +134,7 @@ class Macro(Step):
     kind = "macro"
 
     def __init__(self, name: str, declaration: Data, rank: int, language: Language) -> None:
-        for key in declaration.value.keys() - {"kind", "steps", "cost"}:
-            raise declaration.error(unknown_name("setting of a macro", key, ["steps", "cost"]))
+        declaration.refuse_other_settings("macro", ["steps", "cost"], also=["kind"])
         self.name, self.declaration, self.rank = name, declaration.value, rank
         self.cost, text = declaration.get("cost", 1).whole(1, limits.STEP_COST), declaration["steps"].of(str)
         with at(declaration["steps"].path):
@@ -150,6 +157,16 @@ class Macro(Step):
 
 def expanded(program: Program) -> Program:
     return tuple([part for step in program for part in step.parts or (step,)])
+
+
+def shared_start(first: Program, second: Program) -> int:
+    """The number of steps that both begin with."""
+    shorter = min(len(first), len(second))
+    return next((place for place in range(shorter) if first[place] != second[place]), shorter)
+
+
+def shared_end(first: Program, second: Program) -> int:
+    return shared_start(first[::-1], second[::-1])
 
 
 def cost(program: Program) -> int:

@@ -45,9 +45,7 @@ class Template(Step):
             raise declaration["kind"].error(unknown_name("kind of step", self.kind, _KINDS))
         build, keys = _KINDS[self.kind]
         keys = (*keys, "cost", *(() if build is Branch else ("parameters", "requires")))
-        for key in declaration.value:
-            if key not in keys and key != "kind":
-                raise declaration.error(unknown_name(f"setting of a {self.kind}", key, keys))
+        declaration.refuse_other_settings(self.kind, keys, also=["kind"])
         self.cost = declaration.get("cost", default_cost).whole(1, limits.STEP_COST)
         listed = declaration.get("parameters", {})
         if len(listed.of(dict)) > limits.PARAMETERS:
